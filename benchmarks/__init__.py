@@ -1,0 +1,1 @@
+"""Speed and quality, measured beside the peers. Run one with `python -m benchmarks.NAME`."""

@@ -1,0 +1,6 @@
+"""The mathematics of games. The subjects are `odds`, `guess`, `outcomes` and `zeta`."""
+
+from ludometry.core.errors import InputError
+
+__version__ = "0.1.0"
+__all__ = ["InputError", "__version__"]

@@ -1,0 +1,1 @@
+"""The `ludometry` command. Each module parses, calls a subject and prints."""

@@ -1,0 +1,72 @@
+"""The entry point: builds the command and turns its endings into exit codes."""
+
+import io
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Annotated, NoReturn
+
+import typer
+
+from ludometry import __version__
+from ludometry.cli import output
+from ludometry.cli.display import Display
+from ludometry.cli.options import examples
+from ludometry.core.errors import InputError
+from ludometry.core.progress import listening
+
+COMMANDS = ("odds", "guess")
+"""Each is a module of this package with a `register(app)` function."""
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        output.say(f"ludometry {__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """The mathematics of games: exact answers, confirmed a second way, with a picture."""
+
+
+def build(commands: Sequence[str] = COMMANDS) -> typer.Typer:
+    """The command line, with only these commands, since loading the others takes time."""
+    app = typer.Typer(
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+        epilog=examples("ludometry odds 4d6kh3", "ludometry guess next wordle crane:bybbg"),
+    )
+    app.callback()(_root)
+    for name in commands:
+        import_module(f"ludometry.cli.{name}").register(app)
+    return app
+
+
+def main(arguments: Sequence[str]) -> int:
+    """Run one command line and return its exit code."""
+    try:
+        with listening(Display()):
+            app = build([name for name in COMMANDS if name in arguments[:1]] or COMMANDS)
+            app(list(arguments), prog_name="ludometry")
+    except InputError as error:
+        output.complain(f"error: {error}")
+        return output.EXIT_BAD_INPUT
+    except KeyboardInterrupt:
+        return output.EXIT_INTERRUPTED
+    except SystemExit as ending:
+        return int(ending.code or 0)
+    return 0
+
+
+def run() -> NoReturn:
+    """The console script."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # Not every console has every letter.
+    sys.exit(main(sys.argv[1:]))

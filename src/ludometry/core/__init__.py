@@ -1,0 +1,1 @@
+"""What two or more subjects need. Private, but for what a subject exports again."""

@@ -1,0 +1,1 @@
+"""Outcome models with hidden cases."""

@@ -1,0 +1,1 @@
+"""The Riemann zeta spiral."""
