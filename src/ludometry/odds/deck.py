@@ -1,0 +1,44 @@
+"""Cards and decks, however they were written down."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+from ludometry.core.distribution import Number
+from ludometry.core.errors import InputError
+from ludometry.odds import limits
+
+Value: TypeAlias = Number | str
+Card: TypeAlias = Mapping[str, Value]
+"""A card's columns by their `folded` names. A tag is a column worth 1."""
+
+
+def folded(name: str) -> str:
+    """The form in which names and text are compared."""
+    return " ".join(name.casefold().split())
+
+
+class Entry(NamedTuple):
+    card: Card
+    copies: int
+
+
+@dataclass(frozen=True)
+class Deck:
+    """Piles, top first, each shuffled on its own. A card with no copies stays, for its names."""
+
+    piles: tuple[tuple[Entry, ...], ...]
+
+    def __post_init__(self) -> None:
+        limits.PILES.check(len(self.piles))
+        limits.KINDS.check(sum(map(len, self.piles)))
+        limits.CARDS.check(self.size)
+        if not self.size:
+            raise InputError("the deck is empty; write it like '4 dark, 12 light'")
+
+    def entries(self) -> Iterator[Entry]:
+        return (entry for pile in self.piles for entry in pile)
+
+    @property
+    def size(self) -> int:
+        return sum(entry.copies for entry in self.entries())

@@ -1,0 +1,99 @@
+"""The columns of all the cards and faces that a question can meet."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from ludometry.core.distribution import Number, outcome_text
+from ludometry.core.errors import InputError, did_you_mean, quoted
+from ludometry.odds.deck import Card, Value, folded
+from ludometry.odds.problem import ACE
+
+_COURT = {"t": 10, "j": 11, "jack": 11, "q": 12, "queen": 12, "k": 13, "king": 13, "a": ACE, "ace": ACE}
+
+
+class Labels(NamedTuple):
+    """What the numbers of a text stand for. `used` has those that `name` can really be."""
+
+    name: str
+    all: tuple[Value, ...]
+    used: frozenset[Number]
+    ordered: bool = False
+
+    def number_of(self, value: Value) -> int:
+        known = {folded(outcome_text(self.all[int(number)])): int(number) for number in sorted(self.used)}
+        text = folded(outcome_text(value))
+        number = known.get(text, known.get(text.replace(" ", "_")))
+        if number is None:
+            hint = did_you_mean(text, known) or f"; it has {', '.join(list(filter(None, known))[:12])}"
+            raise InputError(f"{self.name} is never {quoted(outcome_text(value))}{hint}")
+        return number
+
+
+class Column(NamedTuple):
+    """A value for each card, or None where it has none. In a column with text, all values are labels."""
+
+    values: tuple[Number | None, ...]
+    labels: Labels | None = None
+
+    def or_zero(self) -> tuple[Number, ...]:
+        return tuple(value or 0 for value in self.values)
+
+
+def _key(value: Value) -> tuple[bool, Value]:
+    return (True, folded(value)) if isinstance(value, str) else (False, value)
+
+
+class Columns:
+    def __init__(self, cards: Sequence[Card]) -> None:
+        self.cards = cards
+        self.names = {name for card in cards for name in card}
+
+    @cached_property
+    def _text_columns(self) -> set[str]:
+        return {name for card in self.cards for name, value in card.items() if isinstance(value, str)}
+
+    @cached_property
+    def _labels(self) -> dict[tuple[bool, Value], Value]:
+        """One numbering for all columns with text, so that two can be compared. Label 0 is no text."""
+        values = (value for card in self.cards for name, value in card.items() if name in self._text_columns)
+        spelled = {_key(value): value for value in reversed(list(values))}
+        return {_key(""): "", **dict(sorted(spelled.items()))}
+
+    def column(self, name: str) -> Column:
+        key = folded(name)
+        if key not in self.names:
+            raise InputError(f"unknown name {quoted(name)}{self._hint(key)}")
+        values = [card.get(key) for card in self.cards]
+        if key not in self._text_columns:
+            return Column(tuple(value for value in values if not isinstance(value, str)))
+        numbers = {label: number for number, label in enumerate(self._labels)}
+        numbered = tuple(None if value is None else numbers[_key(value)] for value in values)
+        used = frozenset(number or 0 for number in numbered)
+        return Column(numbered, Labels(quoted(name), tuple(self._labels.values()), used))
+
+    def _hint(self, key: str) -> str:
+        for card in self.cards:
+            for name, value in card.items():
+                if _key(value) == (True, key):
+                    column = name if name.isidentifier() else f'"{name}"'
+                    return f'; to count such cards, write count({column}=="{value}")'
+        hint = did_you_mean(key, [*sorted(self.names), "draws"])
+        return hint or (f"; the cards have {', '.join(sorted(self.names)[:12])}" if self.names else "")
+
+    def poker_cards(self) -> tuple[tuple[int, Number] | None, ...]:
+        """Each card's rank and suit."""
+        if not {"rank", "suit"} <= self.names:
+            raise InputError("poker needs cards with a rank and a suit, as in the deck 'standard'")
+        suits = self.column("suit").values
+        return tuple(
+            None if suit is None or "rank" not in card else (_poker_rank(card["rank"]), suit)
+            for card, suit in zip(self.cards, suits, strict=True)
+        )
+
+
+def _poker_rank(value: Value) -> int:
+    rank = _COURT.get(folded(value)) if isinstance(value, str) else value
+    if not isinstance(rank, int) or not 1 <= rank <= ACE:
+        raise InputError(f"poker needs ranks from 1 to 14, or J, Q, K and A, not {quoted(value)}")
+    return ACE if rank == 1 else rank

@@ -1,0 +1,164 @@
+"""Plays a batch of games by picking each card at random from those that are left."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, partial
+
+import numpy as np
+
+from ludometry.odds import limits
+from ludometry.odds.expressions import Expression
+from ludometry.odds.problem import Pile, Problem, Step, division_by_zero, size_of
+from ludometry.odds.simulation.arithmetic import Calculator, Values
+from ludometry.odds.simulation.counters import COUNTERS, Array, Cards, narrowest
+
+
+@dataclass
+class Games:
+    """The cards left in a game lie sorted into stacks, and `stack_ends` counts them up to the end of each."""
+
+    stack_ends: Array
+    ran_out: Array
+    unfinished: Array
+    statistics: list[list[Array]]
+
+    def __len__(self) -> int:
+        return len(self.ran_out)
+
+    def chosen(self, games: Array) -> "Games":
+        """A copy of some of the games."""
+        take = partial(np.take, indices=games, axis=-1)
+        statistics = [[take(array) for array in arrays] for arrays in self.statistics]
+        return Games(take(self.stack_ends), take(self.ran_out), take(self.unfinished), statistics)
+
+    def put_back(self, games: Array, played: "Games") -> None:
+        for target, source in zip(self._arrays(), played._arrays(), strict=True):
+            target[..., games] = source
+
+    def _arrays(self) -> list[Array]:
+        counted = [array for arrays in self.statistics for array in arrays]
+        return [self.stack_ends, self.ran_out, self.unfinished, *counted]
+
+
+class Dealer:
+    def __init__(self, problem: Problem, random: np.random.Generator) -> None:
+        self.problem, self.random = problem, random
+        self.calculator = Calculator(problem)
+        most_cards = sum(map(problem.most_cards, problem.steps))
+        self.counters = [
+            COUNTERS[statistic.measure](statistic, span, problem.is_whole, most_cards)
+            for statistic, span in zip(problem.statistics, problem.ranges, strict=True)
+        ]
+        piles = [*problem.piles, *(step.die or () for step in problem.steps)]
+        self.blank = 1 + max(stack.kind for pile in piles for stack in pile)
+        self.kind_type = narrowest(0, self.blank)
+        stacks = [stack for pile in problem.piles for stack in pile]
+        self.stack_kinds = np.array([*(stack.kind for stack in stacks), self.blank], self.kind_type)
+        self.stacks_are_kinds = np.array_equal(self.stack_kinds, np.arange(self.blank + 1))
+        self.place_type = narrowest(0, problem.deck_size)
+        self.full_ends = np.cumsum([stack.copies for stack in stacks]).astype(self.place_type)
+        # By the number of cards left in the deck, how many of them are in the top pile.
+        from_the_bottom = (np.arange(1, size_of(pile) + 1) for pile in reversed(problem.piles))
+        self.in_top_pile = np.concatenate([[1], *from_the_bottom])
+        self.faces = cache(self._faces)
+        self.rows = len(stacks) + sum(counter.rows for counter in self.counters) + 1
+        self.effort = 0
+        """Array elements touched so far, roughly."""
+
+    def _faces(self, die: Pile) -> Array:
+        return np.repeat([stack.kind for stack in die], [stack.copies for stack in die]).astype(
+            self.kind_type
+        )
+
+    def play(self, count: int) -> Games:
+        stack_ends = np.repeat(self.full_ends[:, None], count, axis=1)
+        statistics = [counter.start(count) for counter in self.counters]
+        games = Games(stack_ends, np.zeros(count, bool), np.zeros(count, bool), statistics)
+        for index, step in enumerate(self.problem.steps):
+            self._try(games, index, step.tries)
+        return games
+
+    def work_out(self, expression: Expression, games: Games) -> Values:
+        return self.calculator.work_out(expression, partial(self._read, games))
+
+    def _read(self, games: Games, index: int) -> Array:
+        counter = self.counters[index]
+        self.effort += len(games) * counter.cost_of_reading
+        return counter.read(games.statistics[index])
+
+    def holds(self, condition: Expression, games: Games, among: Array) -> Array:
+        result = self.work_out(condition, games)
+        if result.undefined.any() and (result.undefined & among).any():
+            raise division_by_zero()
+        holding: Array = result.truth & among
+        return holding
+
+    def _try(self, games: Games, index: int, tries: int) -> None:
+        step = self.problem.steps[index]
+        before = games.chosen(np.arange(len(games))) if tries > 1 else None
+        # A draw finds the deck empty on the turn after its last card.
+        endless = limits.OPEN_ROLLS.most if step.replaces else self.problem.deck_size + 1
+        self._deal(games, index, endless if step.most is None else step.most)
+        if before is not None:
+            rejected = np.flatnonzero(~self.holds(step.keep, games, ~games.unfinished) & ~games.unfinished)
+            if len(rejected):
+                again = before.chosen(rejected)
+                self._try(again, index, tries - 1)
+                games.put_back(rejected, again)
+
+    def _deal(self, games: Games, index: int, turns: int) -> None:
+        step = self.problem.steps[index]
+        watching = [at for at, counter in enumerate(self.counters) if counter.statistic.sees(index)]
+        going = ~games.unfinished
+        next_cards = self._dice(step.die) if step.die else self._cards(games, step)
+        for turn in range(turns):
+            cards = Cards(next_cards(going), self.blank)
+            self.effort += (len(games) + 3_000) * (10 + 10 * len(watching) + len(games.stack_ends) // 4)
+            for at in watching:
+                self.counters[at].add(games.statistics[at], cards)
+            if step.until != 0:
+                going &= ~self.holds(step.until, games, going)
+            still_going = np.count_nonzero(going)
+            if not still_going:
+                return
+            if still_going < len(games) // 4 and turns - turn > 4:  # Most games would only get blanks.
+                rest = np.flatnonzero(going)
+                fewer = games.chosen(rest)
+                self._deal(fewer, index, turns - turn - 1)
+                games.put_back(rest, fewer)
+                return
+        if step.most is None:
+            games.unfinished |= going
+
+    def _dice(self, die: Pile) -> Callable[[Array], Array]:
+        faces = self.faces(die)
+
+        def roll(going: Array) -> Array:
+            rolled = faces.take(self.random.integers(len(faces), size=len(going), dtype=np.uint32))
+            kinds: Array = np.maximum(rolled, (~going).view(np.int8) * self.kind_type.type(self.blank))
+            return kinds
+
+        return roll
+
+    def _cards(self, games: Games, step: Step) -> Callable[[Array], Array]:
+        ends = games.stack_ends
+        past_the_end = self.place_type.type(self.problem.deck_size)
+
+        def pick(going: Array) -> Array:
+            left = ends[-1]
+            if not left.all():
+                games.ran_out |= going & (left == 0)
+                going &= left > 0
+            idle = (~going).view(np.int8) * past_the_end
+            fewest, most = np.maximum(left, idle).min(), (left * going).max()
+            choices = self.in_top_pile[most] if fewest >= most else self.in_top_pile.take(left)
+            place = self.random.integers(
+                choices, size=len(going), dtype=np.uint16 if most < 2**15 else np.uint32
+            )
+            reaches = np.maximum(place.astype(self.place_type), idle) < ends
+            if not step.replaces:
+                np.subtract(ends, reaches.view(np.int8), out=ends)
+            stacks: Array = len(ends) - reaches.view(np.int8).sum(axis=0, dtype=narrowest(0, len(ends)))
+            return stacks if self.stacks_are_kinds else self.stack_kinds.take(stacks)
+
+        return pick

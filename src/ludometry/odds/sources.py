@@ -1,0 +1,17 @@
+"""Finds the deck that a user means: a literal, or a file."""
+
+import os
+import re
+
+from ludometry.core.files import AnyPath, read_text
+from ludometry.odds.deck import Deck
+from ludometry.odds.language.deck_literal import parse_deck
+
+_LOOKS_LIKE_A_PATH = re.compile(r"[^\n\"]*\.[A-Za-z]\w{0,4}|(~|\.{0,2})[/\\][^\n]*")
+
+
+def load_deck(source: AnyPath) -> Deck:
+    """The deck in a file, if `source` names one, or else the deck that it spells out."""
+    if isinstance(source, str) and not (_LOOKS_LIKE_A_PATH.fullmatch(source) or os.path.isfile(source)):  # noqa: PTH113
+        return parse_deck(source)
+    return parse_deck(read_text(source))
