@@ -1,0 +1,74 @@
+"""Wordle: the feedback table, the command's start-up and the quality of play."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks import harness
+from benchmarks.harness import duration, row
+from ludometry import guess
+from ludometry.guess.listed.colour_table import colour_table
+from ludometry.guess.listed.words import Words
+
+LISTS = harness.reference_data() / "wordle"
+TRIVIAL_KERNEL = "import numba\n@numba.njit(cache=True)\ndef double(x):\n    return 2 * x\ndouble(1)\n"
+TABLE_ALONE = """
+import sys
+from ludometry.guess.listed.colour_table import colour_table
+from ludometry.guess.listed.words import Words
+codes = Words.of(open(sys.argv[1]).read().split()).codes
+colour_table(codes, codes)
+"""
+
+
+def numpy_table(answers: np.ndarray, guesses: np.ndarray) -> np.ndarray:
+    """Each guess against all answers at once."""
+    table = np.empty((len(guesses), len(answers)), np.uint8)
+    place_values = (3 ** np.arange(5)).astype(np.uint8)
+    for index, word in enumerate(guesses):
+        green = answers == word
+        marks = green.astype(np.uint8) * 2
+        for slot, letter in enumerate(word):
+            unused = ((answers == letter) & ~green).sum(axis=1)
+            earlier = (~green[:, :slot] & (word[:slot] == letter)).sum(axis=1)
+            marks[:, slot] += ~green[:, slot] & (unused > earlier)
+        table[index] = marks @ place_values
+    return table.T
+
+
+def table() -> None:
+    path = LISTS / "guesses_orig_12972.txt"
+    codes = Words.of(path.read_text().split()).codes
+    ours = harness.best_seconds(lambda: colour_table(codes, codes))
+    columns, built = np.asfortranarray(codes), []  # Column-wise, numpy is several times quicker too.
+    numpy = harness.seconds(lambda: built.append(numpy_table(columns, codes)))
+    assert np.array_equal(built[0], colour_table(codes, codes))
+    measured = f"{duration(ours)}; numpy {duration(numpy)}: {numpy / ours:.0f} times"
+    row("Feedback table, 12,972 x 12,972", measured, "50 times", numpy / ours >= 50)
+    memory = harness.peak_megabytes([sys.executable, "-c", TABLE_ALONE, str(path)])
+    row("Memory of a process that builds it", f"{memory:.0f} MB", "under 400 MB", memory < 400)
+
+
+def start_up() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        (script := Path(folder) / "trivial.py").write_text(TRIVIAL_KERNEL)
+        command = [*harness.LUDOMETRY, "guess", "next", "wordle", "crane:bybbg"]
+        ours, trivial = harness.process_seconds(command, [sys.executable, str(script)], repeats=7)
+    measured = f"{duration(ours)}; a trivial cached kernel {duration(trivial)}: {ours / trivial:.2f} times"
+    row(
+        "`guess next wordle crane:bybbg`, whole process", measured, "at most 1.5 times", ours / trivial <= 1.5
+    )
+
+
+def dictionary() -> None:
+    result = guess.evaluate(guess.game("wordle"), (LISTS / "answers_orig_2315.txt").read_text().split())
+    measured = f"mean {result.mean:.4f} from {result.opener}, {result.failures} failures"
+    row(
+        "Built-in dictionary, original answers", measured, "3.52", result.mean <= 3.52 and not result.failures
+    )
+
+
+if __name__ == "__main__":
+    harness.run_parts(table, start_up, dictionary)

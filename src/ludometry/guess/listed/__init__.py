@@ -1,0 +1,1 @@
+"""The engine for games whose answers can be listed."""

@@ -1,0 +1,111 @@
+from collections import Counter
+from math import log2
+
+import pytest
+
+from ludometry import InputError, guess
+from ludometry.guess.clues import position_after
+from ludometry.guess.colouring import colour
+
+
+@pytest.fixture
+def original(reference):
+    folder = reference / "wordle"
+    return {"answers": folder / "answers_orig_2315.txt", "guesses": folder / "guesses_orig_12972.txt"}
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text, name="words.txt"):
+        (tmp_path / name).write_text(text, "utf-8")
+        return tmp_path / name
+
+    return save
+
+
+def test_soare_has_most_bits(original):
+    best = guess.suggest(guess.game("wordle", **original), strategy="entropy").suggestions[0]
+    assert (best.guess, round(best.bits, 3)) == ("soare", 5.886)
+
+
+@pytest.mark.kernel
+def test_bits_follow_their_definition():
+    game = guess.game("wordle")
+    found = guess.candidates(game, ["crane:bybbg"])
+    for suggestion in guess.suggest(game, ["crane:bybbg"]).suggestions:
+        buckets = Counter()
+        for answer, chance in zip(found.candidates, found.chances, strict=True):
+            assert colour("crane", answer) == "bybbg"
+            buckets[colour(suggestion.guess, answer)] += chance
+        assert suggestion.bits == pytest.approx(-sum(chance * log2(chance) for chance in buckets.values()))
+        assert suggestion.win_chance == pytest.approx(buckets["ggggg"])
+
+
+def test_the_dictionary_wins_real_answers(original):
+    targets = [*original["answers"].read_text().split()[::8], "guano", "snafu", "balsa", "kazoo", "laser"]
+    result = guess.evaluate(guess.game("wordle"), targets, openers=["slate"])
+    assert (result.failures, result.games) == (0, len(targets))
+    assert result.mean < 3.6
+
+
+def test_hard_mode():
+    position = position_after(guess.game("wordle", hard=True), ["cecum:gbybb"])
+    with pytest.raises(InputError, match="must contain c 2 times"):
+        position.check_allowed("candy")
+    assert all(each.guess[0] == "c" and each.guess.count("c") > 1 for each in position.suggest(50))
+
+
+def test_a_guess_outside_the_dictionary_is_noted(cli):
+    run = cli("guess next wordle CRANX:.Y..- --json")
+    assert "cranx is not in the word list" in run.err
+    assert run.json["remaining"] == cli("guess next wordle cranx:⬛🟨⬛⬛⬛ --json").json["remaining"] > 0
+
+
+def test_the_solver_widens(saved, notes):
+    game = guess.game("wordle", answers=saved("crane slate"), guesses=saved("guano", "guesses.txt"))
+    assert guess.candidates(game, ["crane:bbggb"]).candidates == ("guano",)
+    assert "every known word" in notes[0]
+
+
+def test_priors(saved):
+    lists = {"answers": saved("batch catch hatch")}
+    assert guess.candidates(guess.game("wordle", **lists)).chances == pytest.approx([1 / 3] * 3)
+    counts = saved("word,count\nbatch,5\nhatch,90\ncatch,20\n", "counts.csv")
+    found = guess.candidates(guess.game("wordle", frequencies=counts, midpoint=1, width=1, **lists))
+    assert found.candidates == ("hatch", "catch", "batch")
+    assert found.chances[1] == pytest.approx(1 / 3)
+
+
+def test_evaluate_plays_to_the_end_and_counts_failures(cli, saved):
+    lists = (
+        "--answers",
+        saved("batch catch hatch latch"),
+        "--targets",
+        saved("batch catch hatch latch zzzzz", "t"),
+    )
+    run = cli("guess evaluate wordle --max-guesses 2 --json", *lists)
+    assert "zzzzz" in run.err
+    assert (run.json["total"], run.json["failures"]) == (1 + 2 + 3 + 4 + 3, 3)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("next wordle cranes:bybbg", "'cranes' has 6 letters, but it needs 5"),
+        ("next wordle crane:bybbx", "'x' in the feedback 'bybbx' is not one of g (right)"),
+        ("next wordle crane", "needs its feedback after a colon"),
+        (
+            "next wordle crane:gbbbb moist:bbbbb clump:bbbbb",
+            "crane:gbbbb and clump:bbbbb contradict each other",
+        ),
+        ("next wordle crane:ggggy", "no answer can give crane:ggggy: there is no slot left for e"),
+        ("next wordle qxzjv:ggggb", "no known answer fits qxzjv:ggggb"),
+        ("next wordel", "did you mean 'wordle'?"),
+        ("next wordle --answers missing.txt", "cannot read missing.txt"),
+        ("next wordle --strategy best", "unknown strategy 'best'"),
+    ],
+)
+def test_bad_input(cli, line, message):
+    error = cli(f"guess {line}").error
+    assert message in error
+    assert "\n" not in error

@@ -1,0 +1,1 @@
+"""Scripts that rebuild the bundled data. Run one with `python -m tools.NAME`."""
