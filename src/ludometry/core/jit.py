@@ -63,7 +63,8 @@ def _imported_modules(module: ModuleType) -> set[str]:
         value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", None)
         for value in list(vars(module).values())
     )
-    return {name for name in names if isinstance(name, str) and name.startswith("ludometry.")}
+    package = module.__name__.partition(".")[0] + "."
+    return {name for name in names if isinstance(name, str) and name.startswith(package)}
 
 
 @cache

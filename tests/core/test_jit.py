@@ -1,0 +1,61 @@
+"""The kernel cache, tried in fresh processes on a small package of two files."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+INNER = "from ludometry.core.jit import kernel\n@kernel\ndef step(x):\n    return x + {}\n"
+OUTER = """
+import numba
+from ludometry.core.jit import kernel
+from sample.inner import step
+
+@kernel(signature=numba.int64(numba.int64))
+def climb(n):
+    return step(climb(n - 1)) if n else n
+
+print(climb(3))
+"""
+
+
+@pytest.fixture
+def package(tmp_path):
+    (folder := tmp_path / "sample").mkdir()
+    (folder / "inner.py").write_text(INNER.format(1))
+    (folder / "outer.py").write_text(OUTER)
+    return folder
+
+
+def start(package, **variables):
+    environment = {name: value for name, value in os.environ.items() if name != "NUMBA_CACHE_DIR"}
+    command = [sys.executable, "-B", "-c", "import sample.outer"]
+    pipe = subprocess.PIPE
+    return subprocess.Popen(
+        command, cwd=package.parent, env=environment | variables, stdout=pipe, stderr=pipe, text=True
+    )
+
+
+def outcome(process):
+    """What it printed, and how often it said that it compiles."""
+    out, err = process.communicate()
+    assert process.returncode == 0, err
+    return int(out), err.count("compiling kernels")
+
+
+def test_the_cache_is_shared_repaired_and_renewed(package):
+    assert [outcome(process)[0] for process in [start(package), start(package)]] == [3, 3]
+    assert outcome(start(package)) == (3, 0)
+
+    for entry in (package / "__pycache__").glob("*.nbc"):
+        entry.write_bytes(entry.read_bytes()[:-100] + bytes(100))
+    assert outcome(start(package)) == (3, 1)
+
+    (package / "inner.py").write_text(INNER.format(2))
+    assert outcome(start(package)) == (6, 1)
+
+
+def test_no_folder_to_write_to(package):
+    (blocked := package / "__pycache__").touch()  # Unlike permissions, a file in the way stops root too.
+    assert outcome(start(package, HOME=str(blocked), XDG_CACHE_HOME=str(blocked))) == (3, 1)
