@@ -9,6 +9,15 @@ from ludometry.guess.protocol import Game
 
 GAMES = {
     "wordle": "wordle:wordle",
+    "nerdle": "nerdle:classic",
+    "nerdle-micro": "nerdle:micro",
+    "nerdle-mini": "nerdle:mini",
+    "nerdle-midi": "nerdle:midi",
+    "nerdle-maxi": "nerdle:maxi",
+    "primel": "primel:primel",
+    "mastermind": "mastermind:mastermind",
+    "bulls-and-cows": "mastermind:bulls_and_cows",
+    "mahjong": "mahjong:mahjong",
 }
 """The module in `games`, and the function in it that takes the game's options."""
 

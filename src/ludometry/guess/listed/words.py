@@ -58,20 +58,44 @@ class Words:
         spelled: list[str] = points.view(f"U{self.length}").ravel().tolist()
         return spelled
 
+    def _keys(self, codes: Codes) -> NDArray[Any]:
+        """One value for each word that sorts and compares quickly: a number if that can hold it."""
+        base = len(self.alphabet) + 1
+        if base**self.length >= 2**63:
+            return codes.view(f"S{self.length}").ravel()
+        keys: NDArray[np.int64] = np.einsum(
+            "ws,s->w", codes, base ** np.arange(self.length, dtype=np.int64)[::-1]
+        )
+        return keys
+
     @cached_property
-    def _sorted(self) -> tuple[NDArray[np.void], Indices]:
-        rows = self.codes.view(f"V{self.length}").ravel()
-        order = np.lexsort(self.codes.T[::-1])
-        return rows[order], order
+    def _sorted(self) -> tuple[NDArray[Any], Indices]:
+        keys = self._keys(self.codes)
+        order = np.argsort(keys, kind="stable")
+        return keys[order], order
+
+    def indices(self, words: Sequence[str]) -> Indices:
+        """The index of each word of the right length, or -1 if it is not here."""
+        keys, order = self._sorted
+        wanted = self._keys(self.encode(words))
+        places = np.minimum(keys.searchsorted(wanted), len(keys) - 1)
+        return np.where(keys[places] == wanted, order[places], -1)
 
     def find(self, word: str) -> int | None:
         """The index of a word, if it is here."""
-        if len(word) != self.length:
-            return None
-        rows, order = self._sorted
-        row = self.encode([word]).view(rows.dtype)[0, 0]
-        place = min(int(rows.searchsorted(row)), len(rows) - 1)
-        return int(order[place]) if rows[place] == row else None
+        index = int(self.indices([word])[0]) if len(word) == self.length else -1
+        return index if index >= 0 else None
+
+    def marks(self, words: Sequence[str]) -> NDArray[np.bool_]:
+        """Which of the words here are among those."""
+        marked = np.zeros(len(self) + 1, np.bool_)
+        marked[self.indices(words)] = True
+        return marked[:-1]
+
+    def extended(self, words: Sequence[str]) -> "Words":
+        """With the new ones among those words, which keep to the alphabet, at the end."""
+        words = list(dict.fromkeys(words))
+        return Words(self.alphabet, np.concatenate([self.codes, self.encode(words)[self.indices(words) < 0]]))
 
 
 @dataclass(frozen=True, eq=False)

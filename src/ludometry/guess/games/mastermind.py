@@ -1,0 +1,162 @@
+"""Mastermind, and Bulls and Cows: the feedback counts the right symbols without saying which they are."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from itertools import combinations, permutations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ludometry.core.errors import InputError, quoted
+from ludometry.core.files import AnyPath
+from ludometry.core.jit import kernel
+from ludometry.core.text import counted, tidy
+from ludometry.guess import limits
+from ludometry.guess.listed.game import ListedGame, mode_of
+from ludometry.guess.listed.rules import Rules
+from ludometry.guess.listed.words import Codes, Patterns, Words
+from ludometry.guess.protocol import Clue
+from ludometry.guess.word_files import lexicon_with
+
+_COLOURS = "123456789abcdefghijklmnopqrstuvwxyz"
+_DIGITS = "0123456789"
+
+
+@kernel
+def _fill(table: Patterns, answers: Codes, slots: Codes, copies: Codes) -> None:
+    """`slots` has a row of the guesses' colours for each slot, and `copies` one of counts for each colour."""
+    pegs = answers.shape[1]
+    for index in range(len(answers)):
+        answer, row = answers[index], table[index]
+        for slot in range(pegs):
+            colour, earlier = answer[slot], np.uint8(0)
+            for before in range(slot):
+                earlier += np.uint8(answer[before] == colour)
+            played, counts = slots[slot], copies[colour]
+            # A peg is matched if the guess has more of its colour than the pegs before it have used up.
+            for column in range(len(row)):
+                row[column] += np.uint8((played[column] == colour) * pegs + (counts[column] > earlier))
+
+
+class MastermindRules(Rules):
+    """Feedback is `black,white`, and its pattern is `black * (pegs + 1) + white`."""
+
+    mark_names = ("black", "white")
+
+    def __init__(self, pegs: int, colours: str) -> None:
+        super().__init__(pegs)
+        self.colours = colours
+
+    def read_guess(self, text: str) -> str:
+        code = "".join(unicodedata.normalize("NFKC", tidy(text)).lower().split())
+        if foreign := [peg for peg in code if peg not in self.colours]:
+            raise InputError(f"{quoted(foreign[0])} in {quoted(text)} is not one of {self.colours}")
+        if len(code) != self.length:
+            raise InputError(f"{quoted(text)} has {counted(len(code), 'symbol')}, but it needs {self.length}")
+        return code
+
+    def read_feedback(self, text: str) -> str:
+        typed = re.fullmatch(
+            r"([0-9]{1,3})\s*[,\s]\s*([0-9]{1,3})", unicodedata.normalize("NFKC", text).strip()
+        )
+        if not typed:
+            raise InputError(f"the feedback {quoted(text)} must be {','.join(self.mark_names)}, such as 1,0")
+        black, white = map(int, typed.groups())
+        if black + white > self.length:
+            raise InputError(
+                f"the feedback {quoted(text)} counts {black + white} of only {self.length} symbols"
+            )
+        return f"{black},{white}"
+
+    def score(self, guess: str, answer: str) -> str:
+        black = sum(played == wanted for played, wanted in zip(guess, answer, strict=True))
+        return f"{black},{(Counter(guess) & Counter(answer)).total() - black}"
+
+    @property
+    def win(self) -> str:
+        return f"{self.length},0"
+
+    @property
+    def pattern_count(self) -> int:
+        return self.pattern(self.win) + 1
+
+    def pattern(self, feedback: str) -> int:
+        black, white = map(int, feedback.split(","))
+        return black * (self.length + 1) + white
+
+    def table(self, answers: Codes, guesses: Codes) -> Patterns:
+        table = np.zeros((len(answers), len(guesses)), np.uint8)
+        slots = np.ascontiguousarray(guesses.T)
+        copies = np.array(
+            [(slots == code).sum(axis=0, dtype=np.uint8) for code in range(len(self.colours) + 1)]
+        )
+        _fill(table, answers, slots, copies)
+        return table
+
+    def conflict(self, clues: Sequence[Clue]) -> str | None:
+        if any(clue.feedback == f"{self.length - 1},1" for clue in clues):
+            return "if all other symbols are in place, the last cannot be misplaced"
+        if any(one.guess == other.guess and one != other for one, other in combinations(clues, 2)):
+            return "a guess always gets the same feedback"
+        return None
+
+    def hard_mode_breach(self, clues: Sequence[Clue], guess: str) -> str | None:
+        """No single symbol is ever revealed, so hard mode asks a guess to fit all clues."""
+        broken = (clue for clue in clues if self.score(clue.guess, guess) != clue.feedback)
+        return next((f"it does not fit {clue}" for clue in broken), None)
+
+    def hard_mode_allows(self, clue: Clue, words: Words, guesses: Codes) -> NDArray[np.bool_]:
+        fits: NDArray[np.bool_] = self.table(guesses, words.encode([clue.guess]))[:, 0] == self.pattern(
+            clue.feedback
+        )
+        return fits
+
+
+class BullsAndCowsRules(MastermindRules):
+    mark_names = ("bulls", "cows")
+
+    def read_guess(self, text: str) -> str:
+        code = super().read_guess(text)
+        if len(set(code)) < len(code):
+            raise InputError(
+                f"{quoted(text)} repeats {max(code, key=code.count)}, but its digits must differ"
+            )
+        return code
+
+
+def mastermind(
+    *,
+    pegs: int = 4,
+    colours: int = 6,
+    answers: AnyPath | None = None,
+    guesses: AnyPath | None = None,
+    hard: bool = False,
+    ultra_hard: bool = False,
+    max_guesses: int = 10,
+) -> ListedGame:
+    """Colours are written 1 to 9, and then a to z."""
+    if pegs < 1 or colours < 1:
+        raise InputError(f"a code needs at least one peg and one colour, not {pegs} and {colours}")
+    limits.PEGS.check(pegs)
+    limits.COLOURS.check(colours)
+    limits.CODES.check(colours**pegs, "use fewer pegs or colours")
+    rules = MastermindRules(pegs, _COLOURS[:colours])
+    codes = np.ascontiguousarray(np.indices((colours,) * pegs, np.uint8).reshape(pegs, -1).T)
+    lexicon = lexicon_with(Words(rules.colours, codes), rules.read_guess, answers, guesses)
+    return ListedGame("mastermind", rules, lexicon, mode_of(hard, ultra_hard), max_guesses)
+
+
+def bulls_and_cows(
+    *,
+    answers: AnyPath | None = None,
+    guesses: AnyPath | None = None,
+    hard: bool = False,
+    ultra_hard: bool = False,
+    max_guesses: int | None = None,
+) -> ListedGame:
+    rules = BullsAndCowsRules(4, _DIGITS)
+    codes = np.array(list(permutations(range(len(_DIGITS)), rules.length)), np.uint8)
+    lexicon = lexicon_with(Words(_DIGITS, codes), rules.read_guess, answers, guesses)
+    return ListedGame("bulls-and-cows", rules, lexicon, mode_of(hard, ultra_hard), max_guesses)

@@ -1,0 +1,55 @@
+"""Primel: Wordle with the five-digit primes."""
+
+import re
+import unicodedata
+from functools import cache
+from math import isqrt
+
+import numpy as np
+
+from ludometry.core.errors import InputError, quoted
+from ludometry.core.files import AnyPath
+from ludometry.core.text import tidy
+from ludometry.guess.listed.game import ListedGame, mode_of
+from ludometry.guess.listed.rules import Rules
+from ludometry.guess.listed.words import Words
+from ludometry.guess.word_files import lexicon_with
+
+_DIGITS = 5
+
+
+@cache
+def _primes() -> Words:
+    is_prime = np.ones(10**_DIGITS, np.bool_)
+    for divisor in range(2, isqrt(len(is_prime)) + 1):
+        if is_prime[divisor]:
+            is_prime[divisor * divisor :: divisor] = False
+    is_prime[: 10 ** (_DIGITS - 1)] = False
+    digits = np.unravel_index(np.flatnonzero(is_prime), (10,) * _DIGITS)
+    return Words("0123456789", np.column_stack(digits).astype(np.uint8))
+
+
+class PrimelRules(Rules):
+    def read_guess(self, text: str) -> str:
+        digits = unicodedata.normalize("NFKC", tidy(text)).strip()
+        if not re.fullmatch(f"[1-9][0-9]{{{_DIGITS - 1}}}", digits):
+            raise InputError(
+                f"{quoted(text)} is not a five-digit prime: it needs five digits, the first not 0"
+            )
+        number = int(digits)
+        if divisor := next((each for each in range(2, isqrt(number) + 1) if number % each == 0), None):
+            raise InputError(f"{number} is not a prime: it is {divisor} x {number // divisor}")
+        return digits
+
+
+def primel(
+    *,
+    answers: AnyPath | None = None,
+    guesses: AnyPath | None = None,
+    hard: bool = False,
+    ultra_hard: bool = False,
+    max_guesses: int = 6,
+) -> ListedGame:
+    rules = PrimelRules(_DIGITS)
+    lexicon = lexicon_with(_primes(), rules.read_guess, answers, guesses)
+    return ListedGame("primel", rules, lexicon, mode_of(hard, ultra_hard), max_guesses)
