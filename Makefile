@@ -9,6 +9,9 @@ run: $(VENV)/.run
 	$(BIN)/ludometry odds "draw until dark==4 show draws-1" --deck "4 dark, 12 light" --check --seed 1
 	$(BIN)/ludometry guess next wordle crane:bybbg
 
+serve: $(VENV)/.run
+	$(BIN)/ludometry serve
+
 test: $(VENV)/.test
 	$(BIN)/python -m pytest -n 2 --dist loadfile $(PYTEST_ARGS)
 

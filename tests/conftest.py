@@ -10,7 +10,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from ludometry.cli.main import main
-from ludometry.core.progress import listening
+from ludometry.core.progress import COMPILING, listening
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
@@ -77,7 +77,7 @@ def notes():
 
     class Collector(list):
         def note(self, message):
-            if not message.startswith("compiling kernels"):
+            if not message.startswith(COMPILING):
                 self.append(message)
 
         def task(self, description, total):

@@ -19,7 +19,7 @@ from numba.core import caching, serialize, typeinfer
 
 from ludometry.core.errors import InputError
 from ludometry.core.files import replacing
-from ludometry.core.progress import note
+from ludometry.core.progress import COMPILING, note_once
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -51,11 +51,6 @@ def kernel(function: Any = None, /, *, signature: Any = None, **options: Any) ->
         return dispatcher
 
     return decorate(function) if function else decorate
-
-
-@cache
-def _announce(message: str) -> None:
-    note(message)
 
 
 def _imported_modules(module: ModuleType) -> set[str]:
@@ -104,7 +99,7 @@ class _Entries:
             if checksum == self._checksum(payload):
                 compiled: object = pickle.loads(payload)
                 return compiled
-        _announce("compiling kernels for this machine; later runs start at once")
+        note_once(f"{COMPILING} for this machine; later runs start at once")
         return None
 
     def save(self, key: object, compiled: object) -> None:
@@ -122,4 +117,4 @@ class _CheckedCache(caching.FunctionCache):  # type: ignore[misc]
 
 class _NoCache(caching.NullCache):  # type: ignore[misc]
     def load_overload(self, signature: object, context: object) -> None:
-        _announce("compiling kernels; to do so only once, set NUMBA_CACHE_DIR to a folder you can write to")
+        note_once(f"{COMPILING}; to do so only once, set NUMBA_CACHE_DIR to a folder you can write to")

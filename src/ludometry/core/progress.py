@@ -31,12 +31,17 @@ class _Logger:
 
 _DEFAULT: Listener = _Logger()
 _listener: ContextVar[Listener] = ContextVar("listener", default=_DEFAULT)
+_said: set[str] = set()
+
+COMPILING = "compiling kernels"
+"""How the note starts that explains a slow first run."""
 
 
 @contextmanager
 def listening(listener: Listener) -> Iterator[None]:
     """Send notes and progress to this listener for the length of the block."""
     token = _listener.set(listener)
+    _said.clear()
     try:
         yield
     finally:
@@ -46,6 +51,13 @@ def listening(listener: Listener) -> Iterator[None]:
 def note(message: str) -> None:
     """Tell the user something that is not an error: an assumption made, rows left out."""
     _listener.get().note(message)
+
+
+def note_once(message: str) -> None:
+    """A note that many places may give, of which a listener needs only the first."""
+    if message not in _said:
+        _said.add(message)
+        note(message)
 
 
 def task(description: str, total: float | None = None) -> AbstractContextManager[Advance]:

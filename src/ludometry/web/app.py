@@ -1,0 +1,60 @@
+"""The page and its API as one application."""
+
+import mimetypes
+from collections.abc import AsyncIterator, Collection, Sequence
+from contextlib import asynccontextmanager, closing
+from pathlib import Path
+
+from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.responses import FileResponse
+from starlette.staticfiles import StaticFiles
+
+from ludometry import __version__
+from ludometry.web import routes
+from ludometry.web.guard import Guard
+from ludometry.web.pool import Pool
+from ludometry.web.refusals import Refusal
+from ludometry.web.worker import Job
+
+_STATIC = Path(__file__).with_name("static")
+
+
+def create_app(
+    names: Collection[str] = (), routers: Sequence[APIRouter] = routes.ROUTERS, warm_up: Job = routes.warm_up
+) -> FastAPI:
+    """The application. It answers to localhost, to bare addresses and to these further host names."""
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[dict[str, Pool]]:
+        with closing(Pool(warm_up)) as pool:
+            yield {"pool": pool}
+
+    # FastAPI's own documentation pages load their scripts from the internet.
+    app = FastAPI(title="Ludometry", version=__version__, lifespan=lifespan, docs_url=None, redoc_url=None)
+    for router in routers:
+        app.include_router(router)
+    mimetypes.add_type("text/javascript", ".js")  # Windows may have another type on record.
+    app.mount("/static", StaticFiles(directory=_STATIC))
+    app.get("/", include_in_schema=False)(_page)
+    app.exception_handler(RequestValidationError)(_malformed)
+    app.exception_handler(HTTPException)(_unroutable)
+    app.add_middleware(Guard, names={"localhost", *names})
+    return app
+
+
+async def _page() -> FileResponse:
+    return FileResponse(_STATIC / "index.html")
+
+
+async def _malformed(request: Request, error: RequestValidationError) -> Response:
+    first = error.errors()[0]
+    field = ".".join(map(str, first["loc"][1:])) if first["type"] != "json_invalid" else ""
+    return Refusal(f"{field[:100] or 'the body'}: {first['msg']}").response(422)
+
+
+async def _unroutable(request: Request, error: HTTPException) -> Response:
+    response = Refusal(error.detail).response(error.status_code)
+    response.headers.update(error.headers or {})
+    return response

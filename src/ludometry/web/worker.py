@@ -1,0 +1,97 @@
+"""The process that does a request's work. Unlike a thread, it can be stopped whatever it is doing."""
+
+import _thread
+import json
+import os
+import signal
+import threading
+import traceback
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from http import HTTPStatus
+from multiprocessing.connection import Connection
+from types import FrameType
+from typing import Any, NamedTuple, TypeAlias
+
+from ludometry.core.errors import InputError
+from ludometry.core.progress import COMPILING, Advance, listening
+from ludometry.core.results import plain
+from ludometry.web.refusals import Refusal
+
+Job: TypeAlias = Callable[[], Any]
+"""Picklable. It returns bytes to send as they are, or something with a JSON form."""
+
+
+class Reply(NamedTuple):
+    status: int
+    content: bytes | Refusal
+    notes: tuple[str, ...] = ()
+
+
+class _Listener:
+    def __init__(self, server: Connection) -> None:
+        self.server = server
+        self.notes: list[str] = []
+
+    def note(self, message: str) -> None:
+        if message.startswith(COMPILING):
+            self.server.send(COMPILING)  # So that the server allows the time.
+        elif message not in self.notes:
+            self.notes.append(message)
+
+    def task(self, description: str, total: float | None) -> AbstractContextManager[Advance]:
+        return nullcontext(lambda amount: None)
+
+
+class _Stopper:
+    """Interrupts the job whose number the server sends. A terminal's Ctrl-C is left to the server."""
+
+    def __init__(self, orders: Connection) -> None:
+        self.running: int | None = None
+        self.stopped = -1
+        signal.signal(signal.SIGINT, self._on_interrupt)
+        threading.Thread(target=self._obey, args=[orders], daemon=True).start()
+
+    def _obey(self, orders: Connection) -> None:
+        try:
+            while True:
+                self.stopped = orders.recv()
+                _thread.interrupt_main()
+        except (EOFError, OSError):
+            os._exit(0)  # The server is gone, however it ended.
+
+    def _on_interrupt(self, number: int, frame: FrameType | None) -> None:
+        if self.running == self.stopped:
+            self.running = None
+            raise KeyboardInterrupt
+
+
+def serve_jobs(server: Connection, orders: Connection) -> None:
+    stopper = _Stopper(orders)
+    while True:
+        try:
+            number, job = server.recv()
+        except (EOFError, OSError):
+            return
+        try:
+            stopper.running = number
+            reply = _reply(job, server) if stopper.stopped != number else None
+            stopper.running = None
+        except KeyboardInterrupt:
+            reply = None
+        server.send(reply)
+
+
+def _reply(job: Job, server: Connection) -> Reply:
+    try:
+        with listening(listener := _Listener(server)):
+            result = job()
+        content = result if isinstance(result, bytes) else json.dumps(plain(result), allow_nan=False).encode()
+        return Reply(HTTPStatus.OK, content, tuple(listener.notes))
+    except InputError as error:
+        return Reply(422, Refusal(error.message, error.source, error.position))
+    except Exception:
+        traceback.print_exc()
+        return Reply(
+            HTTPStatus.INTERNAL_SERVER_ERROR, Refusal("this is a bug in Ludometry; its log says more")
+        )

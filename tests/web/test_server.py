@@ -1,0 +1,135 @@
+"""The guard, the budgets and the queue, on a real server on loopback."""
+
+import json
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import pytest
+import uvicorn
+
+from ludometry.core.limits import Limit
+from ludometry.web import server
+from ludometry.web.app import create_app
+from ludometry.web.pool import WORKERS
+from tests.web import sample_jobs
+
+
+@pytest.fixture(scope="module")
+def client():
+    app = create_app(routers=[sample_jobs.router], warm_up=sample_jobs.warm_up)
+    running = uvicorn.Server(uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=1))
+    with server.listen("127.0.0.1", 0) as listener:
+        address = server.address_of(listener)
+        (thread := threading.Thread(target=running.run, args=[[listener]])).start()
+        with httpx.Client(base_url=address, timeout=60, trust_env=False) as client:
+            yield client
+        running.should_exit = True
+        thread.join()
+
+
+def order(client, do, trace="", **options):
+    return client.post("/api/sample", json={"do": do, "trace": str(trace)}, **options)
+
+
+def wait_for(condition):
+    for _ in range(600):
+        if condition():
+            return
+        time.sleep(0.05)
+    pytest.fail("it never happened")
+
+
+def has_stopped_growing(trace):
+    size = trace.stat().st_size
+    time.sleep(0.3)
+    return trace.stat().st_size == size
+
+
+def test_answers_carry_their_notes_and_a_strict_policy(client):
+    answer = order(client, "nothing")
+    assert json.loads(answer.headers["Ludometry-Notes"]) == ["かな"]
+    assert "default-src 'none'" in answer.headers["Content-Security-Policy"]
+
+
+def test_bad_input(client):
+    refused = order(client, "refuse")
+    assert (refused.status_code, refused.json()) == (
+        422,
+        {"error": "no such tag", "source": "draw x", "position": 5},
+    )
+    assert client.post("/api/sample", json={"do": 1}).json()["error"].startswith("do: ")
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"Host": "rebound.example"}, 400),
+        ({"Host": "localhost:1"}, 200),
+        ({"Origin": "http://other.example"}, 403),
+        ({"Origin": "null"}, 403),
+        ({"Sec-Fetch-Site": "same-site"}, 403),
+        ({"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Mode": "navigate"}, 403),
+    ],
+)
+def test_other_sites_are_refused(client, headers, status):
+    assert order(client, "nothing", headers=headers).status_code == status
+
+
+def test_a_shared_link_opens_the_page(client):
+    assert client.get("/", headers={"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Mode": "navigate"}).is_success
+
+
+def test_only_the_page_is_served(client):
+    assert client.get("/static/%2e%2e/app.py").status_code == 404
+
+
+def test_a_large_body_is_refused_with_or_without_its_length(client, monkeypatch):
+    monkeypatch.setattr("ludometry.web.limits.BODY_BYTES", Limit("bytes", 1_000))
+    assert client.post("/api/sample", content=bytes(2_000)).status_code == 413
+    assert client.post("/api/sample", content=iter([bytes(600), bytes(600)])).status_code == 413
+
+
+def test_a_job_stops_when_its_client_leaves(client, tmp_path):
+    order(client, "nothing")
+    with pytest.raises(httpx.ReadTimeout):
+        order(client, "spin", tmp_path / "trace", timeout=1)
+    wait_for(lambda: has_stopped_growing(tmp_path / "trace"))
+    assert (tmp_path / "trace").stat().st_size < 1_000  # Its budget of time would have allowed far more.
+
+
+def test_heavy_jobs_give_way_and_a_full_queue_answers_at_once(client, tmp_path, monkeypatch):
+    monkeypatch.setattr("ludometry.web.limits.SECONDS", Limit("seconds", 5))
+    traces = [tmp_path / str(number) for number in range(WORKERS)]
+    with ThreadPoolExecutor() as threads:
+        heavy = [threads.submit(order, client, "spin", trace) for trace in traces]
+        wait_for(lambda: all(trace.exists() for trace in traces))
+        with monkeypatch.context() as patch:
+            patch.setattr("ludometry.web.limits.WAITING", Limit("requests", 0))
+            assert order(client, "nothing").status_code == 503
+        assert order(client, "nothing").status_code == 200
+        assert sorted(job.result().status_code for job in heavy) == [422] * (WORKERS - 1) + [503]
+
+
+@pytest.mark.parametrize(
+    ("do", "limit", "status", "message"),
+    [
+        ("hang", ("SECONDS", 1), 422, "1 seconds"),
+        ("hoard", ("MEGABYTES", 400), 422, "400 MB"),
+        ("crash", ("SECONDS", 20), 503, "cut short"),
+    ],
+)
+def test_a_worker_that_is_lost_is_replaced(client, monkeypatch, do, limit, status, message):
+    before = order(client, "nothing").json()
+    with monkeypatch.context() as patch:
+        patch.setattr(f"ludometry.web.limits.{limit[0]}", Limit("units", limit[1]))
+        stopped = order(client, do)
+    assert stopped.status_code == status
+    assert message in stopped.json()["error"]
+    assert order(client, "nothing").json() != before
+
+
+def test_a_port_in_use_is_named(cli):
+    with server.listen("127.0.0.1", 0) as taken:
+        assert "already in use" in cli("serve --no-open --port", taken.getsockname()[1]).error
