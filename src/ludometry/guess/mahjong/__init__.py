@@ -1,0 +1,1 @@
+"""Mahjong Handle: Wordle with a winning hand of 14 tiles."""

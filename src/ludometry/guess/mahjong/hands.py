@@ -1,0 +1,98 @@
+"""Many answers in arrays, and the feedback that a guess gets from each."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ludometry.core.jit import kernel
+from ludometry.guess.mahjong.arrays import Booleans, Bytes, Floats, Integers
+from ludometry.guess.mahjong.tiles import HAND, HELD, KINDS, spell
+
+WIN = (1 << 2 * HAND) - 1
+"""The outcome of guessing the answer."""
+
+
+@dataclass(frozen=True, eq=False)
+class Hands:
+    """A row for each answer. In a sample, `masses` add the chances of the answers that one stands for."""
+
+    tiles: Bytes
+    copies: Bytes
+    chances: Floats
+    masses: Floats
+
+    @classmethod
+    def of(cls, copies: Bytes, winning: Bytes, chances: Floats) -> "Hands":
+        copies, tiles = np.ascontiguousarray(copies), np.empty((len(copies), HAND), np.uint8)
+        _lay_out(copies, winning, tiles)
+        return cls(tiles, copies, chances, chances)
+
+    def __len__(self) -> int:
+        return len(self.chances)
+
+    def __getitem__(self, rows: Integers | Booleans | slice) -> "Hands":
+        return Hands(self.tiles[rows], self.copies[rows], self.chances[rows], self.masses[rows])
+
+    def spelled(self) -> list[str]:
+        return [spell(row) for row in self.tiles.tolist()]
+
+    def ranked(self) -> "Hands":
+        """Likeliest first. Ties, rounding aside, go by the tiles, so the order depends on nothing else."""
+        slots = self.tiles.astype(np.int64) << 6 * (6 - np.arange(HAND) % 7)
+        rounded = np.log(self.chances / self.chances.max(initial=0)).round(7)
+        return self[np.lexsort([slots[:, 7:].sum(axis=1), slots[:, :7].sum(axis=1), -rounded])]
+
+    def normalised(self) -> "Hands":
+        total = self.masses.sum()
+        return replace(self, chances=self.chances / total, masses=self.masses / total)
+
+    def evened(self) -> "Hands":
+        """With equal masses, as befits answers that were drawn at random."""
+        return replace(self, masses=np.full(len(self), 1 / len(self)))
+
+    def thinned(self, size: int) -> "Hands":
+        """At most so many: the heavy ones as they are, and evenly spaced light ones for all the rest."""
+        if len(self) <= size:
+            return self
+        heaviest = np.sort(self.masses)[::-1]
+        rest = np.cumsum(heaviest[::-1])[::-1]
+        step = (rest[:size] / (size - np.arange(size))).min()
+        marks = np.floor(np.cumsum(np.minimum(self.masses / step, 1)) + 0.5)
+        kept = self[np.diff(marks, prepend=0) > 0]
+        return replace(kept, masses=np.maximum(kept.masses, step)).normalised()
+
+    @cached_property
+    def columns(self) -> Bytes:
+        """A row for the tile in each slot, then one for the copies of each tile."""
+        return np.ascontiguousarray(np.hstack([self.tiles, self.copies]).T)
+
+    def outcomes(self, guess: Bytes) -> Integers:
+        """A number for each answer, equal where the feedback is."""
+        outcomes = np.empty(len(self), np.int64)
+        fill_outcomes(guess, self.tiles, self.copies, outcomes)
+        return outcomes
+
+
+@kernel
+def _lay_out(copies: Bytes, winning: Bytes, tiles: Bytes) -> None:
+    for row in range(len(copies)):
+        slot = 0
+        for tile in range(KINDS):
+            for _ in range(copies[row, tile] - (tile == winning[row])):
+                tiles[row, slot] = tile
+                slot += 1
+        tiles[row, HELD] = winning[row]
+
+
+@kernel
+def fill_outcomes(guess: Bytes, tiles: Bytes, copies: Bytes, outcomes: Integers) -> None:
+    """Feedback tells two things of each slot: is its tile right, and has the answer that many copies."""
+    for row in range(len(tiles)):
+        outcomes[row] = 0
+    for slot in range(HAND):
+        tile, earlier = guess[slot], 0
+        for before in range(slot):
+            earlier += guess[before] == tile
+        for row in range(len(tiles)):
+            outcomes[row] = 4 * outcomes[row] + 2 * (tiles[row, slot] == tile) + (copies[row, tile] > earlier)

@@ -1,0 +1,43 @@
+"""What is known before the first guess. It is the same in every game, so it is worked out once."""
+
+import json
+from functools import cache, lru_cache
+from importlib.resources import files
+
+import numpy as np
+
+from ludometry.guess.colouring import Constraints
+from ludometry.guess.mahjong.bounds import bounds_of
+from ludometry.guess.mahjong.hands import Hands
+from ludometry.guess.mahjong.lattice import Lattice
+from ludometry.guess.mahjong.prior import prior_of
+from ludometry.guess.mahjong.variant import Variant
+
+_SAMPLED = 100_000
+_PROBES = 200
+
+
+@lru_cache(2)
+def all_answers(variant: Variant, prior: str) -> Lattice:
+    return Lattice.within(bounds_of(Constraints([])), variant, prior_of(prior, variant.win))
+
+
+@cache
+def opening_sample(ron: bool, prior: str) -> Hands:
+    """One sample serves for all winds, which move an opener's figures by less than its error."""
+    return all_answers(Variant(0, 1, ron), prior).sample(_SAMPLED)
+
+
+@cache
+def everyday_hands() -> Hands:
+    """Hands without honours that have a yaku, and so are legal in every variant."""
+    hands = opening_sample(True, "fitted")
+    suited = hands[hands.tiles.max(axis=1) < 27]
+    return suited[np.linspace(0, len(suited) - 1, _PROBES).astype(int)]
+
+
+@cache
+def openers(win: str) -> list[str]:
+    """Legal under all winds. tools/mahjong_openers.py searches for them."""
+    stored: list[str] = json.loads(files(__package__).joinpath("openers.json").read_text("utf-8"))[win]
+    return stored

@@ -1,0 +1,191 @@
+"""The answers that fit some clues."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ludometry.core.errors import InputError, choose
+from ludometry.guess.colouring import Constraints
+from ludometry.guess.mahjong import opening
+from ludometry.guess.mahjong.annealing import Demands
+from ludometry.guess.mahjong.bounds import Bounds, bounds_of
+from ludometry.guess.mahjong.facts import facts_of
+from ludometry.guess.mahjong.hands import Hands
+from ludometry.guess.mahjong.lattice import Lattice
+from ludometry.guess.mahjong.prior import prior_of
+from ludometry.guess.mahjong.ratings import Split
+from ludometry.guess.mahjong.rules import is_legal, rules_of
+from ludometry.guess.mahjong.strategies import STRATEGIES, Situation, best_guesses
+from ludometry.guess.mahjong.tiles import HAND, KINDS, NUMBERS, read_tiles, spell
+from ludometry.guess.mahjong.weighted import Options, options_of
+from ludometry.guess.protocol import Candidate, Clue, Suggestion
+
+if TYPE_CHECKING:
+    from ludometry.guess.mahjong.game import MahjongGame
+
+_LISTED = 20_000
+"""Up to so many candidates are all used to choose a guess; of more, a sample."""
+_SAMPLED = 8192
+_MOST_SHOWN = 100_000
+
+
+@dataclass(frozen=True, eq=False)
+class MahjongPosition:
+    """`earlier` is a list that holds all candidates, if one was made; sifting it beats starting afresh."""
+
+    game: "MahjongGame"
+    clues: tuple[Clue, ...] = ()
+    filters: Bounds | None = None
+    refused: frozenset[str] = frozenset()
+    earlier: Hands | None = None
+
+    @property
+    def widened(self) -> bool:
+        return False
+
+    @property
+    def _is_start(self) -> bool:
+        return not self.clues and self.filters is None
+
+    @cached_property
+    def _known(self) -> Constraints:
+        return self.game.constraints(self.clues)
+
+    @cached_property
+    def _bounds(self) -> Bounds:
+        bounds = bounds_of(self._known)
+        return bounds if self.filters is None else bounds.meet(self.filters)
+
+    @cached_property
+    def _lattice(self) -> Lattice:
+        variant = self.game.variant
+        if self._is_start:
+            return opening.all_answers(variant, self.game.prior)
+        return Lattice.within(self._bounds, variant, prior_of(self.game.prior, variant.win))
+
+    def _unrefused(self, hands: Hands) -> Hands:
+        for word in self.refused:
+            hands = hands[(hands.tiles != read_tiles(word)).any(axis=1)]
+        return hands
+
+    @cached_property
+    def _listed(self) -> Hands | None:
+        if self.earlier is not None:
+            return self._unrefused(self.earlier[self._bounds.admit(self.earlier)]).normalised()
+        if self._is_start or self._lattice.count > _LISTED:
+            return None
+        return self._unrefused(self._lattice.everything()).ranked().normalised()
+
+    @cached_property
+    def hands(self) -> Hands:
+        """All candidates or a sample of them, likeliest first."""
+        if self._is_start:
+            return self._unrefused(opening.opening_sample(self.game.variant.ron, self.game.prior))
+        return self._unrefused(self._lattice.sample(_SAMPLED)) if self._listed is None else self._listed
+
+    @cached_property
+    def count(self) -> int:
+        if self.earlier is not None:
+            return len(self.hands)
+        return self._lattice.count - sum(self._only(word).count for word in self.refused)
+
+    def _only(self, answer: str) -> Lattice:
+        bounds = self._bounds.narrowed([[name] for name in self.game.tiles(answer)], ())
+        return Lattice.within(bounds, self.game.variant, self._lattice.prior)
+
+    def _with(self, **changes: object) -> "MahjongPosition":
+        listed = vars(self).get("_listed")  # Only if it is made already.
+        return replace(self, earlier=self.earlier if listed is None else listed, **changes)  # type: ignore[arg-type]
+
+    def after(self, clue: Clue) -> "MahjongPosition":
+        return self._with(clues=(*self.clues, clue))
+
+    def without(self, word: str) -> "MahjongPosition":
+        return self._with(refused=self.refused | {word})
+
+    def narrowed(self, slots: Sequence[Collection[str]], required: Collection[str]) -> "MahjongPosition":
+        return self._with(filters=self._bounds.narrowed(slots, required))
+
+    def listing(self) -> None:
+        return None
+
+    def likeliest(self, limit: int) -> list[Candidate]:
+        if (hands := self._listed) is None:
+            limit = min(limit, _MOST_SHOWN)
+            hands = self._unrefused(self._lattice.likeliest(limit + len(self.refused))).ranked()
+        return list(map(Candidate, hands[:limit].spelled(), hands.chances[:limit].tolist()))
+
+    def sample(self, count: int, random: np.random.Generator) -> list[str]:
+        if self._listed is not None:
+            return self._listed[random.choice(self.count, count, p=self._listed.chances)].spelled()
+        drawn = self._unrefused(self._lattice.drawn(random.random(count))).spelled()
+        return drawn + self.sample(count - len(drawn), random) if len(drawn) < count else drawn
+
+    def chance(self, clue: Clue) -> float:
+        after = self.after(clue)
+        if self._listed is not None:
+            return float(self._listed.chances[after._bounds.admit(self._listed)].sum())
+        return after._lattice.weight / self._lattice.weight
+
+    def check_allowed(self, guess: str) -> None:
+        mode = self.game.mode
+        breach = self._known.hard_mode_breach(self.game.tiles(guess)) if mode != "normal" else None
+        if mode == "ultra-hard" and not breach:
+            broken = (clue for clue in self.clues if self.game.score(clue.guess, guess) != clue.feedback)
+            breach = next((f"it does not fit {clue}" for clue in broken), None)
+        if breach:
+            raise InputError(f"{mode} mode forbids {guess}: {breach}")
+
+    def rate(self, guess: str) -> Suggestion:
+        tiles = read_tiles(guess)
+        split = Split(np.array(tiles, np.uint8), self.hands)
+        win_chance = split.win_chance
+        if self._listed is None and self.game.knows(guess):  # A sample may have missed it.
+            win_chance = self._only(guess).weight / self._lattice.weight
+        guesses = split.guesses(split.delays_looking_ahead) if self._listed is not None else None
+        return Suggestion(guess, split.bits, win_chance, guesses or split.guesses(split.delays))
+
+    def suggest(self, count: int, strategy: str | None = None) -> list[Suggestion]:
+        name = choose("strategy", strategy or self.game.strategies[0], self.game.strategies)
+        if name == "weighted":
+            guesses = list(map(spell, self.options.ranked(self.game.weights).tolist()))
+        elif self._is_start and not self.refused.issuperset(opening.openers(self.game.variant.win)):
+            guesses = opening.openers(self.game.variant.win)
+        else:
+            guesses = [spell(guess.tolist()) for guess in best_guesses(self._situation, STRATEGIES[name])]
+        allowed = [guess for guess in dict.fromkeys(guesses) if guess not in self.refused]
+        return [self.rate(guess) for guess in allowed[:count]]
+
+    @cached_property
+    def _demands(self) -> Demands:
+        fixed, least = np.full(HAND, -1, np.int64), np.zeros(KINDS, np.int64)
+        if self.game.mode != "normal":
+            for slot, names in self._known.fixed.items():
+                fixed[slot] = NUMBERS[min(names)]
+            for name, copies in self._known.least.items():
+                least[NUMBERS[name]] = copies
+        return Demands(fixed, least)
+
+    @property
+    def _situation(self) -> Situation:
+        left, rules = self.game.max_guesses - len(self.clues), rules_of(self.game.variant)
+        return Situation(self.hands, left, rules, self._demands, self.game.mode == "ultra-hard")
+
+    @cached_property
+    def options(self) -> Options:
+        """What the `weighted` strategy chooses from, whatever its weights."""
+        probes = opening.everyday_hands()
+        may_probe = self.game.max_guesses - len(self.clues) != 1 and (
+            self.game.mode == "normal" or not self.clues
+        )
+        hands = self.hands
+        if self._is_start:  # The shared sample has other winds.
+            hands = hands.thinned(1000)
+            hands = hands[np.array([is_legal(row, self.game.variant) for row in hands.tiles])].normalised()
+        return options_of(hands, probes if may_probe else probes[:0], self._bounds)
+
+    def facts(self) -> list[str]:
+        return facts_of(self._lattice) if not self._is_start and self.count > 1 else []

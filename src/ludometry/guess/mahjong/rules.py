@@ -1,0 +1,115 @@
+"""Which rows of 14 tiles the game accepts."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ludometry.core.errors import InputError, quoted
+from ludometry.core.jit import kernel
+from ludometry.core.text import counted
+from ludometry.guess.mahjong.arrays import Bytes, Integers
+from ludometry.guess.mahjong.suits import NO_WIN, PLACES, Suit, suits_of
+from ludometry.guess.mahjong.summary import NO_SUITS, has_yaku, is_complete, join
+from ludometry.guess.mahjong.tiles import (
+    COPIES,
+    HAND,
+    HELD,
+    HONOURS,
+    KINDS,
+    RANKS,
+    SUITS,
+    Tiles,
+    as_answer,
+    check_copies,
+    folded,
+    read_tiles,
+)
+from ludometry.guess.mahjong.variant import Variant, read_wind
+
+_LINE = re.compile(r"(?P<held>[^+]+)(?P<ron>\+[^+]+)?\+\s*(?P<round>[0-9])(?P<seat>[0-9])")
+
+
+class Rules(NamedTuple):
+    """The suits of a variant as a kernel looks them up: a pattern's row by its code, or -1."""
+
+    number_rows: NDArray[np.int16]
+    number_summaries: Integers
+    honour_rows: NDArray[np.int16]
+    honour_summaries: Integers
+    needs_yaku: bool
+
+
+@cache
+def rows_by_code(suit: Suit) -> NDArray[np.int16]:
+    rows = np.full((COPIES + 1) ** (RANKS if suit.valued is None else KINDS % RANKS), -1, np.int16)
+    rows[suit.copies @ PLACES] = np.arange(len(suit.copies))
+    return rows
+
+
+@cache
+def rules_of(variant: Variant) -> Rules:
+    numbers, *_, honours = suits_of(variant)
+    return Rules(
+        rows_by_code(numbers), numbers.summaries, rows_by_code(honours), honours.summaries, variant.ron
+    )
+
+
+@kernel
+def summarise(rules: Rules, copies: Bytes, winning: int) -> int:
+    """The summary of a hand with at most four of a tile; 0 if one of its suits fits in no winning hand."""
+    summary: int = NO_SUITS
+    for suit in range(SUITS):
+        code = 0
+        for tile in range(min(RANKS * (suit + 1), KINDS) - 1, RANKS * suit - 1, -1):
+            code = code * (COPIES + 1) + copies[tile]
+        row = rules.honour_rows[code] if suit == HONOURS else rules.number_rows[code]
+        if row < 0:
+            return 0
+        win = winning % RANKS if winning // RANKS == suit else NO_WIN
+        part = rules.honour_summaries[row, win] if suit == HONOURS else rules.number_summaries[row, win]
+        summary = join(summary, part)
+    return summary
+
+
+def _summary_of(tiles: Sequence[int], variant: Variant) -> int:
+    copies = np.bincount(tiles, minlength=KINDS).astype(np.uint8)
+    return summarise(rules_of(variant), copies, int(tiles[HELD]))
+
+
+def is_legal(tiles: Sequence[int], variant: Variant) -> bool:
+    """Whether the game takes these 14 tiles, of which at most four are alike."""
+    summary = _summary_of(tiles, variant)
+    return bool(is_complete(summary) and (has_yaku(summary) or not variant.ron))
+
+
+def read_hand(text: str, variant: Variant) -> Tiles:
+    """A legal hand, in the order typed."""
+    tiles = read_tiles(text)
+    if len(tiles) != HAND:
+        raise InputError(f"{quoted(text)} has {counted(len(tiles), 'tile')}, but a hand has {HAND}")
+    check_copies(tiles, text)
+    summary = _summary_of(tiles, variant)
+    if not is_complete(summary):
+        raise InputError(
+            f"{quoted(text)} is not a complete hand: "
+            "it is not four melds and a pair, seven different pairs or thirteen orphans"
+        )
+    if variant.ron and not has_yaku(summary):
+        raise InputError(f"{quoted(text)} has no yaku when its last tile wins by {variant}")
+    return tiles
+
+
+def names_its_variant(text: str) -> bool:
+    return _LINE.fullmatch(folded(text)) is not None
+
+
+def read_line(text: str) -> tuple[Variant, Tiles]:
+    """An answer as the game stores it: 13 tiles, the winning one (after + for ron), + and the two winds."""
+    if not (line := _LINE.fullmatch(folded(text))):
+        raise InputError(f"{quoted(text)} does not end in + and the round and seat winds, such as +12")
+    variant = Variant(read_wind(line["round"]), read_wind(line["seat"]), bool(line["ron"]))
+    return variant, as_answer(read_hand(line["held"] + (line["ron"] or ""), variant))

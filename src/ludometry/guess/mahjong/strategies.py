@@ -1,0 +1,115 @@
+"""The strategies that search: what each asks of the annealing, and how it ranks what that finds."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ludometry.guess.mahjong.annealing import Demands, Goal, goal_of
+from ludometry.guess.mahjong.arrays import Bytes, Floats
+from ludometry.guess.mahjong.hands import Hands
+from ludometry.guess.mahjong.ratings import Split, delay
+from ludometry.guess.mahjong.rules import Rules
+from ludometry.guess.mahjong.search import Round, search
+from ludometry.guess.mahjong.tiles import ORPHANS, read_tiles
+
+_SEARCHED = 768
+_RATED = 4096
+_CANDIDATES_RATED = 8
+_FINDS_RATED = 12
+_ROUNDS = (Round(8, 500, 0.15, 0.04), Round(4, 1000, 0.08, 0.02), Round(2, 1500, 0.05, 0.01))
+_COST_OF_A_LOSS = 20
+_CAUTIOUS_FROM = 3
+"""The guesses left at which a loss is in sight."""
+
+_OTHER_SHAPES = np.array([(*ORPHANS, 0), read_tiles("11223344556677z")], np.uint8)
+"""No small change leads from melds to these, so they need starts of their own."""
+
+
+@dataclass(frozen=True)
+class Situation:
+    """`hands` are the candidates or a sample of them, likeliest first."""
+
+    hands: Hands
+    guesses_left: int
+    rules: Rules
+    demands: Demands
+    only_candidates: bool
+
+    def loss_chances(self, delays: Floats) -> Floats:
+        """A rough chance to lose, for answers that this guess leaves so far from the next one's reach."""
+        if self.guesses_left not in range(2, _CAUTIOUS_FROM + 1):
+            return np.zeros_like(delays)
+        return np.clip(delays - (self.guesses_left - 2), 0, 1)
+
+    def costs(self, delays: Floats) -> Floats:
+        return delays + _COST_OF_A_LOSS * self.loss_chances(delays)
+
+
+class Strategy(NamedTuple):
+    goal: Callable[[Situation, Hands], Goal]
+    ranking: Callable[[Situation, Split], tuple[float, float]]
+    """Less is better; the second figure breaks ties."""
+
+
+def _fewest_guesses(situation: Situation, hands: Hands) -> Goal:
+    return goal_of(hands, hands.masses, situation.costs(delay(np.arange(len(hands)))), win_worth=1)
+
+
+def most_information(hands: Hands) -> Goal:
+    """Among equal masses these rank costs add up to the bits left, so heavy candidates get several rows."""
+    rows = np.repeat(
+        np.arange(len(hands)), np.ceil(hands.masses * max(len(hands), 200) - 0.5).astype(int).clip(1)
+    )
+    sizes = np.arange(len(rows) + 1)
+    bits = np.diff(sizes * np.log2(np.maximum(sizes, 1)))
+    return goal_of(hands[rows], np.full(len(rows), 0.5 / len(rows)), bits, win_worth=0.001)
+
+
+def _smallest_buckets(situation: Situation, hands: Hands) -> Goal:
+    costs = np.arange(len(hands)) ** 2 / max(1, len(hands) / 100)
+    return goal_of(hands, np.full(len(hands), 1 / len(hands)), costs, win_worth=0.001)
+
+
+STRATEGIES = {
+    "lookahead": Strategy(
+        _fewest_guesses, lambda at, split: (split.guesses(at.costs(split.delays_looking_ahead)), -split.bits)
+    ),
+    "expected": Strategy(
+        _fewest_guesses, lambda at, split: (split.guesses(at.costs(split.delays)), -split.bits)
+    ),
+    "entropy": Strategy(
+        lambda _, hands: most_information(hands), lambda _, split: (-split.bits, -split.win_chance)
+    ),
+    "minimax": Strategy(_smallest_buckets, lambda _, split: (split.largest_bucket, -split.win_chance)),
+}
+
+
+def best_guesses(situation: Situation, strategy: Strategy) -> list[Bytes]:
+    """Useful guesses, best first."""
+    hands = situation.hands
+    if len(hands) <= 2 or situation.guesses_left == 1:
+        return list(hands.tiles[:_CANDIDATES_RATED])
+    if 0 < situation.guesses_left <= _CAUTIOUS_FROM:  # An unlikely answer must not be lost either.
+        evened = hands.chances + 0.2 * hands.chances.mean()
+        hands = replace(hands, chances=evened, masses=evened * hands.masses / hands.chances).normalised()
+    rated, searched = hands.thinned(_RATED), hands.thinned(_SEARCHED)
+    if situation.only_candidates:
+        guesses = [*searched.tiles[:100]]
+    else:
+        guesses = [*hands.tiles[:_CANDIDATES_RATED], *_finds(situation, strategy, searched)]
+    splits = [Split(guess, rated) for guess in {bytes(guess): guess for guess in guesses}.values()]
+    useful = [split for split in splits if split.is_useful or not splits[0].is_useful]
+    useful.sort(key=lambda split: [round(figure, 9) for figure in strategy.ranking(situation, split)])
+    return [split.guess for split in useful]
+
+
+def _finds(situation: Situation, strategy: Strategy, hands: Hands) -> Bytes:
+    starts = hands.tiles[np.linspace(0, len(hands) // 2, _ROUNDS[0].chains).astype(int)]
+    if len(hands) < 100 and not situation.demands.least.any():
+        starts[-len(_OTHER_SHAPES) :] = _OTHER_SHAPES
+    effort = min(1, 0.1 + len(hands) / 100)
+    rounds = [each._replace(steps=round(each.steps * effort)) for each in _ROUNDS]
+    goal = strategy.goal(situation, hands)
+    return search(starts, hands, goal, situation.rules, situation.demands, rounds)[:_FINDS_RATED]
