@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
+from itertools import accumulate
 
 from ludometry.core.errors import InputError, quoted
 from ludometry.core.progress import note
 from ludometry.core.text import tidy
 from ludometry.guess import limits
 from ludometry.guess.protocol import Clue, Game, Position
+
+WIDENED = "none of the likely answers fits, so every known word is considered"
 
 
 def read_clue(game: Game, text: str | Clue) -> Clue:
@@ -23,19 +26,38 @@ def position_after(game: Game, clues: Iterable[str | Clue]) -> Position:
     typed = [clues] if isinstance(clues, str) else list(clues)
     limits.GUESSES.check(len(typed))
     read = [read_clue(game, clue) for clue in typed]
+    positions = list(accumulate(read, _after, initial=game.start()))
     for clue in read:
-        if not game.knows(clue.guess):
-            note(f"{clue.guess} is not in the word list, but its clue is used")
-    position = _follow(game, read)
+        note_if_unknown(game, clue.guess)
+    position = positions[-1]
     if not position.count:
-        raise InputError(_why_nothing_fits(game, read))
+        raise InputError(why_nothing_fits(game, position.clues))
+    for before, clue in zip(positions, read, strict=False):
+        before.check_allowed(clue.guess)
     if position.widened:
-        note("none of the likely answers fits, so every known word is considered")
+        note(WIDENED)
     return position
 
 
-def _follow(game: Game, clues: Sequence[Clue]) -> Position:
-    return reduce(lambda position, clue: position.after(clue), clues, game.start())
+def note_if_unknown(game: Game, guess: str) -> None:
+    if not game.accepts(guess):
+        note(f"{guess} is not in the word list, but its clue is used")
+
+
+def is_won(game: Game, position: Position) -> bool:
+    """It takes the position's own form of the last clue, which tells of boards that were solved before."""
+    return bool(position.clues) and game.is_win(position.clues[-1].feedback)
+
+
+def _after(position: Position, clue: Clue) -> Position:
+    return position.after(clue)
+
+
+def _fit_nothing(game: Game, clues: Sequence[Clue]) -> bool:
+    try:
+        return not reduce(_after, clues, game.start()).count
+    except InputError:  # A clue that passes over a solved board needs the clue that solved it.
+        return False
 
 
 def _fewest(clues: Sequence[Clue], still_fail: Callable[[list[Clue]], object]) -> list[Clue]:
@@ -52,12 +74,13 @@ def _listed(clues: Sequence[Clue]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def _why_nothing_fits(game: Game, clues: Sequence[Clue]) -> str:
+def why_nothing_fits(game: Game, clues: Sequence[Clue]) -> str:
+    """The fewest clues that leave no answer, and the reason if the rules give one."""
     if game.conflict(clues):
         culprits = _fewest(clues, game.conflict)
         if len(culprits) == 1:
             return f"no answer can give {culprits[0]}: {game.conflict(culprits)}"
         return f"the clues {_listed(culprits)} contradict each other: {game.conflict(culprits)}"
-    culprits = _fewest(clues, lambda some: not _follow(game, some).count)
+    culprits = _fewest(clues, lambda some: _fit_nothing(game, some))
     together = " together" if len(culprits) > 1 else ""
     return f"no known answer fits {_listed(culprits)}{together}; check the feedback"

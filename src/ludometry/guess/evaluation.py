@@ -1,17 +1,23 @@
 """Plays a strategy against many answers."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 from ludometry.core import progress
-from ludometry.core.errors import InputError
+from ludometry.core.errors import InputError, choose
 from ludometry.core.parallel import map_in_threads
 from ludometry.core.results import Method, Result, Table
-from ludometry.guess import limits
-from ludometry.guess.protocol import Clue, Game, Position
+from ludometry.guess import limits, play_limits
+from ludometry.guess.clues import is_won
+from ludometry.guess.protocol import Clue, Game, PlaysAll, Position
 
 _HARDEST_SHOWN = 10
+_UNKNOWN_NAMED = 20
+
+Lines: TypeAlias = Mapping[str, tuple[str, ...]]
+"""The guesses that each answer takes, with the winning one."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +36,7 @@ class Evaluation(Result):
     total: int
     mean: float
     distribution: dict[int, int]
+    max_guesses: int | None
     failures: int
     unknown: tuple[str, ...]
     hardest: tuple[Playthrough, ...]
@@ -40,46 +47,84 @@ class Evaluation(Result):
 
 def evaluate(
     game: Game,
-    targets: Sequence[str] | None = None,
+    targets: Iterable[str] | None = None,
     *,
     openers: Sequence[str] = (),
     strategy: str | None = None,
     jobs: int | None = None,
 ) -> Evaluation:
-    """Play every answer, or every target, to its end, starting with any fixed openers."""
-    played = list(game.answers() if targets is None else map(game.read_guess, targets))
-    if not played:
-        raise InputError("there are no targets to play")
-    unknown = [] if targets is None else [target for target in played if not game.knows(target)]
-    if unknown:
-        more = f" and {len(unknown) - 20:,} more" if len(unknown) > 20 else ""
-        progress.note(f"not in the word list, so counted as lost: {', '.join(unknown[:20])}{more}")
-    player = _Player(game, [game.read_guess(opener) for opener in openers], strategy)
-    opener = player.choose(start := game.start())
-    lacking = set(unknown)
-    known = [target for target in dict.fromkeys(played) if target not in lacking]
-    lines: dict[str, tuple[str, ...]] = {}
-    with progress.task("Playing", len(known)) as advance:
-        branches = player.branches(opener, known)
-        for ended in map_in_threads(lambda branch: list(player.follow(start, *branch)), branches, jobs):
-            lines.update(ended)
-            advance(len(ended))
+    """Play every answer, or every target, to its end, starting with any fixed openers.
 
-    allowed = game.max_guesses or max(map(len, lines.values()), default=0)
-    lengths = Counter(len(lines[target]) if target in lines else allowed + 1 for target in played)
+    An opener after the first is passed over in a game where the mode forbids it.
+    """
+    strategy = strategy and choose("strategy", strategy, game.strategies)
+    openers = openers.split() if isinstance(openers, str) else openers
+    limits.GUESSES.check(len(openers))
+    variants = _by_variant(game, targets)
+    players = [_Player(each, [each.read_guess(guess) for guess in openers], strategy) for each in variants]
+    unknown = [] if targets is None else [t for each in variants for t in variants[each] if not each.knows(t)]
+    if unknown:
+        named, more = unknown[:_UNKNOWN_NAMED], len(unknown) - _UNKNOWN_NAMED
+        rest = f" and {more:,} more" if more > 0 else ""
+        progress.note(f"not in the word list, so counted as lost: {', '.join(named)}{rest}")
+    lacking = set(unknown)
+    known = [[target for target in played if target not in lacking] for played in variants.values()]
+    ended = [
+        (answer, lines[answer])
+        for lines, answers in zip(_play(players, known, jobs), known, strict=True)
+        for answer in answers
+    ]
+
+    lengths = Counter(len(line) for _, line in ended)
+    allowed = game.max_guesses or max(lengths, default=0)
+    lengths += {allowed + 1: len(unknown)}
     total = sum(length * games for length, games in lengths.items())
-    hardest = sorted(lines, key=lambda answer: (-len(lines[answer]), answer))[:_HARDEST_SHOWN]
+    hardest = sorted(set(ended), key=lambda each: (-len(each[1]), each))[:_HARDEST_SHOWN]
+    first_guesses = Counter(line[0] for _, line in ended)
     return Evaluation(
         method="heuristic",
-        opener=opener,
-        games=len(played),
+        opener=first_guesses.most_common(1)[0][0] if ended else players[0].choose(players[0].game.start()),
+        games=lengths.total(),
         total=total,
-        mean=total / len(played),
+        mean=total / lengths.total(),
         distribution=dict(sorted(lengths.items())),
+        max_guesses=game.max_guesses,
         failures=sum(games for length, games in lengths.items() if length > allowed),
         unknown=tuple(unknown),
-        hardest=tuple(Playthrough(answer, lines[answer]) for answer in hardest),
+        hardest=tuple(Playthrough(*each) for each in hardest),
     )
+
+
+def draw_targets(game: Game, count: int, seed: int | None = None) -> list[str]:
+    """Answers drawn at random under the game's prior."""
+    from ludometry.core.seeds import generator
+
+    if count < 1:
+        raise InputError(f"the number of games must be at least 1, not {count}")
+    play_limits.TARGETS.check(count)
+    return game.start().sample(count, generator(seed))
+
+
+def _by_variant(game: Game, targets: Iterable[str] | None) -> Mapping[Game, Sequence[str]]:
+    if targets is None:
+        return {game: game.answers()}
+    variants = defaultdict(list)
+    for count, target in enumerate(targets.split() if isinstance(targets, str) else targets, 1):
+        play_limits.TARGETS.check(count)
+        variant, answer = game.read_target(target)
+        variants[variant].append(answer)
+    if not variants:
+        raise InputError("there are no targets to play")
+    return variants
+
+
+def _play(players: Sequence["_Player"], targets: Sequence[Sequence[str]], jobs: int | None) -> list[Lines]:
+    """The lines of each player against its own targets."""
+    different = [list(dict.fromkeys(some)) for some in targets]
+    if len(players) == 1 and different[0] and isinstance(game := players[0].game, PlaysAll):
+        return [game.play_all(different[0], players[0].openers, players[0].strategy, jobs)]
+    with progress.task("Playing", sum(map(len, different))) as advance:
+        return [player.play(some, jobs, advance) for player, some in zip(players, different, strict=True)]
 
 
 @dataclass(frozen=True)
@@ -90,13 +135,24 @@ class _Player:
     openers: Sequence[str]
     strategy: str | None
 
+    def play(self, targets: Sequence[str], jobs: int | None, advance: progress.Advance) -> Lines:
+        start = self.game.start()
+        lines: dict[str, tuple[str, ...]] = {}
+        branches = self.branches(start, targets)
+        for ended in map_in_threads(lambda branch: list(self.follow(start, *branch)), branches, jobs):
+            lines.update(ended)
+            advance(len(ended))
+        return lines
+
     def choose(self, position: Position) -> str:
         turn = len(position.clues)
         limits.GUESSES.check(turn + 1)
-        return self.openers[turn] if turn < len(self.openers) else position.suggest(1, self.strategy)[0].guess
+        if turn < len(self.openers) and _allows(position, self.openers[turn]):
+            return self.openers[turn]
+        return position.suggest(1, self.strategy)[0].guess
 
-    def branches(self, guess: str, targets: Sequence[str]) -> list[tuple[Clue, list[str]]]:
-        by_feedback = defaultdict(list)
+    def branches(self, position: Position, targets: Sequence[str]) -> list[tuple[Clue, list[str]]]:
+        guess, by_feedback = self.choose(position), defaultdict(list)
         for target in targets:
             by_feedback[self.game.score(guess, target)].append(target)
         return [(Clue(guess, feedback), group) for feedback, group in by_feedback.items()]
@@ -105,10 +161,17 @@ class _Player:
         self, before: Position, clue: Clue, targets: list[str]
     ) -> Iterator[tuple[str, tuple[str, ...]]]:
         """Each target with all the guesses that it takes."""
-        if self.game.is_win(clue.feedback):
-            guesses = tuple(each.guess for each in (*before.clues, clue))
-            yield from ((target, guesses) for target in targets)
-            return
         position = before.after(clue)
-        for branch in self.branches(self.choose(position), targets):
+        if is_won(self.game, position):
+            yield from ((target, tuple(each.guess for each in position.clues)) for target in targets)
+            return
+        for branch in self.branches(position, targets):
             yield from self.follow(position, *branch)
+
+
+def _allows(position: Position, guess: str) -> bool:
+    try:
+        position.check_allowed(guess)
+    except InputError:
+        return False
+    return True

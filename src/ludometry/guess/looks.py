@@ -4,6 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+BETWEEN_BOARDS = "/"
+SOLVED = "x"
+"""The feedback of a board that an earlier guess solved."""
+
 
 class Paint(NamedTuple):
     """A feedback letter as a share grid's emoji, and as a tile's background."""
@@ -28,6 +32,8 @@ class Look:
     """What a tile shows, where that is not its symbol."""
     inks: Mapping[str, str] = field(default_factory=dict)
     """The colour of a tile's label, where that is not white."""
+    boards: int = 1
+    """The words that are guessed at once. Feedback has a part for each, with `BETWEEN_BOARDS` between."""
 
     def paint(self, mark: str, high_contrast: bool = False) -> Paint:
         return self.high_contrast.get(mark, self.paints[mark]) if high_contrast else self.paints[mark]

@@ -6,16 +6,29 @@ import typer
 
 from ludometry import guess
 from ludometry.cli import output
-from ludometry.cli.guess.options import Clues, Strategy, with_game
+from ludometry.cli.guess.options import Clues, Strategy, TreeFile, load_tree, with_game
+from ludometry.cli.guess.tiles import Tiles
 from ludometry.cli.options import Csv, Json, examples
-from ludometry.core.text import counted, percent
+from ludometry.core.text import cell_width, counted, percent
 
 _CANDIDATES_ON_SCREEN = 40
+_LIKELIEST_SHOWN = 5
+_LONGEST_IN_A_SENTENCE = 11
 
 
 def register(app: typer.Typer) -> None:
-    app.command("next", epilog=examples("ludometry guess next wordle crane:bybbg --hard"))(next_guess)
-    app.command(epilog=examples("ludometry guess candidates wordle crane:bybbg"))(candidates)
+    app.command(
+        "next",
+        epilog=examples(
+            "ludometry guess next wordle crane:bybbg --hard", "ludometry guess next dordle crane:bybbg/ggbbb"
+        ),
+    )(next_guess)
+    app.command(
+        epilog=examples(
+            "ludometry guess candidates wordle crane:bybbg",
+            "ludometry guess candidates nerdle --symbols '1356+=' --pattern '.[^+][^1]..=[^6][^5]'",
+        )
+    )(candidates)
     app.command(epilog=examples("ludometry guess score wordle geese those"))(score)
 
 
@@ -24,32 +37,54 @@ def next_guess(
     game: guess.Game,
     clues: Clues = None,
     strategy: Strategy = None,
+    tree: TreeFile = None,
     limit: Annotated[int, typer.Option("--limit", metavar="N", help="Guesses to show.")] = 5,
     as_json: Json = False,
     as_csv: Csv = False,
 ) -> None:
     """The best next guesses."""
-    advice = guess.suggest(game, clues or (), strategy=strategy, limit=limit)
-    output.report(advice, lambda: show_advice(advice), as_json=as_json, as_csv=as_csv, table=advice.table)
+    advice = guess.suggest(game, clues or (), strategy=strategy, limit=limit, tree=load_tree(game, tree))
+    output.report(
+        advice, lambda: show_advice(game, advice), as_json=as_json, as_csv=as_csv, table=advice.table
+    )
 
 
-def show_advice(advice: guess.Advice) -> None:
-    likeliest = ", ".join(f"{each.answer} {percent(each.chance)}" for each in advice.likeliest[:5])
-    output.say(f"{counted(advice.remaining, 'answer fits', 'answers fit')}. Likeliest: {likeliest}.")
+def show_advice(game: guess.Game, advice: guess.Advice) -> None:
+    if advice.won:
+        output.say("The game is won.")
+        return
+    fit = counted(advice.remaining, "answer fits", "answers fit")
+    likeliest = [(each.answer, percent(each.chance)) for each in advice.likeliest[:_LIKELIEST_SHOWN]]
+    if cell_width(likeliest[0][0]) <= _LONGEST_IN_A_SENTENCE:
+        output.say(f"{fit}. Likeliest: {', '.join(map(' '.join, likeliest))}.")
+    else:
+        output.say(f"{fit}. Likeliest:")
+        output.say_table(["", ""], [(f"  {answer}", chance) for answer, chance in likeliest])
     for fact in advice.facts:
         output.say(fact)
     output.say()
     rows = [
-        (each.guess, f"{each.bits:.3f}", percent(each.win_chance), f"{each.expected_guesses:.2f}")
+        [each.guess, f"{each.bits:.3f}", percent(each.win_chance), f"{each.expected_guesses:.2f}", ""]
         for each in advice.suggestions
     ]
-    output.say_table(["guess", "bits", "wins now", "guesses to go"], rows)
+    rows[0][-1] = "from the tree" * advice.from_tree
+    output.say_table(["guess", "bits", "wins now", "guesses to go", ""], rows)
+    if game.look.labels or game.look.inks:
+        output.say()
+        Tiles(game).say_word(advice.suggestions[0].guess)
 
 
 @with_game
 def candidates(
     game: guess.Game,
     clues: Clues = None,
+    symbols: Annotated[
+        str | None, typer.Option("--symbols", metavar="TEXT", help="Only answers with exactly these symbols.")
+    ] = None,
+    pattern: Annotated[
+        str | None,
+        typer.Option("--pattern", metavar="TEXT", help="For each slot a symbol, . for any, [abc] or [^abc]."),
+    ] = None,
     limit: Annotated[int | None, typer.Option("--limit", metavar="N", help="Answers to list.")] = None,
     as_json: Json = False,
     as_csv: Csv = False,
@@ -57,17 +92,21 @@ def candidates(
     """The answers that still fit, likeliest first."""
     if limit is None and not (as_json or as_csv):
         limit = _CANDIDATES_ON_SCREEN
-    found = guess.candidates(game, clues or (), limit=limit)
+    found = guess.candidates(game, clues or (), symbols=symbols, pattern=pattern, limit=limit)
+    output.report(found, lambda: show_candidates(found), as_json=as_json, as_csv=as_csv, table=found.table)
 
-    def show() -> None:
-        output.say(f"{counted(found.remaining, 'answer fits', 'answers fit')}.\n")
+
+def show_candidates(found: guess.Candidates, how_to_see_more: str = "; --limit shows them") -> None:
+    output.say(f"{counted(found.remaining, 'answer fits', 'answers fit')}.")
+    for fact in found.facts:
+        output.say(fact)
+    if found.candidates:
+        output.say()
         output.say_table(
             ["answer", "chance"], zip(found.candidates, map(percent, found.chances), strict=True)
         )
-        if more := found.remaining - len(found.candidates):
-            output.say(f"... and {more:,} more; --limit shows them")
-
-    output.report(found, show, as_json=as_json, as_csv=as_csv, table=found.table)
+    if more := found.remaining - len(found.candidates):
+        output.say(f"... and {more:,} more{how_to_see_more}")
 
 
 @with_game

@@ -1,48 +1,156 @@
 """`guess evaluate`."""
 
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import product
+from math import prod
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from ludometry import guess
 from ludometry.cli import output
-from ludometry.cli.guess.options import Strategy, with_game
-from ludometry.cli.options import Csv, Jobs, Json, examples
+from ludometry.cli.guess.options import GAME_OPTIONS, STRATEGIES, Setup, with_setup
+from ludometry.cli.options import Csv, Jobs, Json, Plot, Seed, examples
+from ludometry.core.errors import InputError, choose, quoted
+from ludometry.core.files import read_text
 from ludometry.core.text import counted, percent
-from ludometry.guess.word_files import read_entries
+from ludometry.guess.play_limits import CONTENDERS
+
+_HARDEST_SHOWN = 5
+_TRUTHS = {"on": True, "yes": True, "true": True, "off": False, "no": False, "false": False}
 
 
 def register(app: typer.Typer) -> None:
-    app.command(epilog=examples("ludometry guess evaluate wordle --targets answers.txt --opener crane"))(
-        evaluate
-    )
+    app.command(
+        epilog=examples(
+            "ludometry guess evaluate wordle --targets answers.txt --opener crane --plot guesses.png",
+            "ludometry guess evaluate mastermind --strategy minimax --strategy expected",
+            "ludometry guess evaluate wordle --targets answers.txt --compare midpoint=1000,3600",
+        )
+    )(evaluate)
 
 
-@with_game
+@with_setup
 def evaluate(
-    game: guess.Game,
+    setup: Setup,
     targets: Annotated[
         Path | None, typer.Option("--targets", metavar="FILE", help="Play these, without telling the solver.")
     ] = None,
+    games: Annotated[
+        int | None, typer.Option("--games", metavar="N", help="Play so many answers, drawn under the prior.")
+    ] = None,
+    seed: Seed = None,
     openers: Annotated[
         list[str] | None,
-        typer.Option("--opener", metavar="GUESS", help="A fixed first guess; repeat for more."),
+        typer.Option("--opener", metavar="GUESS", help="A fixed first guess; repeat it for a fixed second."),
     ] = None,
-    strategy: Strategy = None,
+    strategies: Annotated[
+        list[str] | None,
+        typer.Option("--strategy", metavar="NAME", help=f"{STRATEGIES} Repeat it to compare."),
+    ] = None,
+    compared: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--compare",
+            metavar="NAME=A,B",
+            help="Values side by side, of opener, strategy, prior, midpoint, hard or any other game option.",
+        ),
+    ] = None,
     jobs: Jobs = None,
+    plot: Plot = None,
     as_json: Json = False,
     as_csv: Csv = False,
 ) -> None:
     """Play every answer, and count the guesses."""
-    played = read_entries(targets) if targets else None
-    result = guess.evaluate(game, played, openers=openers or (), strategy=strategy, jobs=jobs)
+    if targets and games is not None:
+        raise InputError("--targets and --games both pick the answers to play; choose one")
+    contenders = _contenders(setup, openers or (), strategies or (), compared or ())
+    game, first_openers, strategy = next(iter(contenders.values()))
+    played = guess.read_targets(game, read_text(targets), str(targets)) if targets else None
+    if games is not None:
+        played = guess.draw_targets(game, games, seed)
+    result: guess.Evaluation | guess.Comparison
+    if len(contenders) == 1:
+        result = guess.evaluate(game, played, openers=first_openers, strategy=strategy, jobs=jobs)
+    else:
+        result = guess.compare(contenders, played, jobs=jobs)
+    if plot:
+        from ludometry.charts.files import save
+        from ludometry.charts.guess import evaluation_chart
+
+        save(evaluation_chart(result, game.look.title), plot)
     output.report(result, lambda: _show(result), as_json=as_json, as_csv=as_csv, table=result.table)
 
 
-def _show(result: guess.Evaluation) -> None:
+def _contenders(
+    setup: Setup, openers: Sequence[str], strategies: Sequence[str], compared: Sequence[str]
+) -> dict[str, guess.Contender]:
+    """One for each combination of the values that are compared."""
+    values = (
+        {"strategy": [name.strip() for names in strategies for name in names.split(",")]}
+        if strategies
+        else {}
+    )
+    for name, some in map(_read_comparison, compared):
+        values[name] = [*values.get(name, ()), *some]
+    if openers and "opener" in values:
+        raise InputError("--opener and --compare opener=... contradict each other; choose one")
+    CONTENDERS.check(prod(map(len, values.values())))
+    game_with = cache(setup.game)
+    contenders = {}
+    for combination in product(*values.values()):
+        chosen = dict(zip(values, combination, strict=True))
+        game = game_with(
+            **{name: _value(name, text) for name, text in chosen.items() if name in GAME_OPTIONS}
+        )
+        fixed = _sequence(game, chosen["opener"]) if "opener" in chosen else openers
+        label = ", ".join(_label(name, text) for name, text in chosen.items() if len(values[name]) > 1)
+        contenders[label] = guess.Contender(game, fixed, chosen.get("strategy"))
+    return contenders
+
+
+def _read_comparison(text: str) -> tuple[str, list[str]]:
+    name, _, listed = text.partition("=")
+    values = [value.strip() for value in listed.split(",") if value.strip()]
+    if not values:
+        raise InputError(
+            f"--compare needs a name and its values, as in opener=salet,crane, not {quoted(text)}"
+        )
+    known = ["opener", "strategy", *(option.replace("_", "-") for option in GAME_OPTIONS)]
+    return choose("option to compare", name.lstrip("-").replace("_", "-"), known).replace("-", "_"), values
+
+
+def _value(name: str, text: str) -> Any:
+    kind = GAME_OPTIONS[name].kind
+    if kind is bool:
+        return _TRUTHS[choose(f"value of {name}", text, _TRUTHS)]
+    try:
+        return kind(text)
+    except ValueError:
+        raise InputError(f"{name} must be a {'whole ' * (kind is int)}number, not {quoted(text)}") from None
+
+
+def _sequence(game: guess.Game, text: str) -> Sequence[str]:
+    """Openers with spaces between them are played one after the other, unless together they are one."""
+    try:
+        return [game.read_guess(text)]
+    except InputError:
+        return text.split()
+
+
+def _label(name: str, text: str) -> str:
+    return text if name in ("opener", "strategy") else f"{name.replace('_', '-')} {text}"
+
+
+def _show(result: guess.Evaluation | guess.Comparison) -> None:
+    if isinstance(result, guess.Comparison):
+        columns = ["", "opener", "games", "mean", "failures", *(f"in {length}" for length in result.lengths)]
+        output.say_table(columns, _side_by_side(result), left=[0, 1])
+        return
     output.say(
-        f"{counted(result.games, 'game')} from {result.opener}: {result.total:,} guesses, "
+        f"{counted(result.games, 'game')} from {result.opener}: {counted(result.total, 'guess', 'guesses')}, "
         f"mean {result.mean:.4f}, {counted(result.failures, 'failure')}.\n"
     )
     peak = max(result.distribution.values())
@@ -53,6 +161,11 @@ def _show(result: guess.Evaluation) -> None:
     output.say_table(["guesses", "games", "share", ""], rows, left=[3])
     if result.hardest:
         output.say("\nHardest:")
-        output.say_table(
-            ["", ""], [(each.answer, " ".join(each.guesses)) for each in result.hardest[:5]], [0, 1]
-        )
+        hardest = [(each.answer, " ".join(each.guesses)) for each in result.hardest[:_HARDEST_SHOWN]]
+        output.say_table(["", ""], hardest, left=[0, 1])
+
+
+def _side_by_side(comparison: guess.Comparison) -> Iterator[list[str]]:
+    for label, each in comparison.evaluations.items():
+        games = [f"{each.distribution.get(length, 0):,}" for length in comparison.lengths]
+        yield [label, each.opener, f"{each.games:,}", f"{each.mean:.4f}", f"{each.failures:,}", *games]

@@ -1,0 +1,61 @@
+"""The best openers, and where a player's own stand among them."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from dataclasses import astuple, dataclass, fields
+
+from ludometry.core.progress import note
+from ludometry.core.results import Method, Result, Table
+from ludometry.guess.advice import check_limit
+from ludometry.guess.protocol import Game, Position, Suggestion
+
+
+@dataclass(frozen=True)
+class Opener(Result):
+    """`rank` counts from 1. It is None for an opener outside the best of a game that is too large to list."""
+
+    rank: int | None
+    guess: str
+    bits: float
+    win_chance: float
+    expected_guesses: float
+
+
+@dataclass(frozen=True)
+class Openers(Result):
+    """The best `openers` of the `ranked` ones, and the player's `own`."""
+
+    method: Method
+    ranked: int
+    openers: tuple[Opener, ...]
+    own: tuple[Opener, ...]
+
+    def table(self) -> Table:
+        rows = dict.fromkeys((*self.openers, *self.own))
+        return Table([field.name for field in fields(Opener)], map(astuple, rows))
+
+
+def openers(game: Game, own: Iterable[str] = (), *, strategy: str | None = None, limit: int = 10) -> Openers:
+    """Rank the first guesses as the strategy does."""
+    check_limit(limit)
+    guesses = dict.fromkeys(map(game.read_guess, [own] if isinstance(own, str) else own))
+    for guess in guesses:
+        if not game.accepts(guess):
+            note(f"{guess} is not in the word list, but it is rated")
+    start = game.start()
+    ranking = start.suggest(sys.maxsize if start.listing() else limit, strategy)
+    best = tuple(_opener(rank, each) for rank, each in enumerate(ranking[:limit], 1))
+    return Openers("heuristic", len(ranking), best, tuple(_placed(start, ranking, each) for each in guesses))
+
+
+def _opener(rank: int | None, rated: Suggestion) -> Opener:
+    return Opener(rank, rated.guess, rated.bits, rated.win_chance, rated.expected_guesses)
+
+
+def _placed(start: Position, ranking: Sequence[Suggestion], guess: str) -> Opener:
+    """A guess that was not ranked stands behind those that tell more."""
+    for rank, each in enumerate(ranking, 1):
+        if each.guess == guess:
+            return _opener(rank, each)
+    rated = start.rate(guess)
+    return _opener(1 + sum(each.bits > rated.bits for each in ranking) if start.listing() else None, rated)
