@@ -1,0 +1,143 @@
+"""`zeta value`, `zeta zeros` and `zeta count`."""
+
+import math
+import re
+from decimal import Decimal
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ludometry.cli import output
+from ludometry.cli.options import Csv, Jobs, Json, examples
+from ludometry.cli.zeta.options import Sigma, Stop
+from ludometry.core.errors import InputError, did_you_mean, quoted
+from ludometry.core.progress import note
+from ludometry.core.text import counted, tidy
+
+if TYPE_CHECKING:
+    from ludometry.zeta import Values, Zeros
+
+# Without this, -5 would be taken for an option.
+_NEGATIVE_NUMBERS = {"ignore_unknown_options": True}
+_DECIMALS = 10
+_HEADINGS = {"real": "Re ζ", "imag": "Im ζ", "z": "Z", "theta": "θ"}
+_CONFIRMED = "Turing's method confirms that none was missed."
+_UNCONFIRMED = "Turing's method could not confirm this: zeros may be missing, and their numbering may be off."
+
+
+def _height(typed: str, options: tuple[str, ...]) -> float:
+    text = tidy(typed).strip().replace("−", "-")
+    if text.startswith("--"):
+        raise InputError(f"no such option: {quoted(typed)}{did_you_mean(text.partition('=')[0], options)}")
+    try:
+        t = float(text)
+    except ValueError:
+        is_complex = re.search(r"\d[ij]$", text)
+        advice = (
+            "give the height t alone, and Re s as --sigma" if is_complex else "write it like 14.13 or 1e6"
+        )
+        raise InputError(f"cannot read the height {quoted(typed)}; {advice}") from None
+    if 1 < abs(t) < 2**53 and abs(Decimal(text) - Decimal(t)) > 1e-9:
+        note(f"{text} is taken as the nearest floating-point number, {t:.{_DECIMALS}f}")
+    return t
+
+
+def _fixed(number: float, most_digits: int = 16) -> str:
+    """A number with the decimals that can be trusted."""
+    whole_digits = math.floor(math.log10(max(abs(number), 1))) + 1
+    if whole_digits > most_digits:
+        return f"{number:.{_DECIMALS}e}"
+    return f"{number:z.{min(_DECIMALS, most_digits - whole_digits)}f}"
+
+
+def _show_values(found: "Values") -> None:
+    names, rows = found.table()
+    headings = [_HEADINGS.get(name, name) for name in names] if output.can_show("ζθ") else names
+    cells = ([repr(t).removesuffix(".0"), *(_fixed(x, 15) for x in rest)] for t, *rest in rows)  # type: ignore[arg-type]
+    output.say_table(headings, cells, left=())
+
+
+def value(
+    heights: Annotated[list[str], typer.Argument(metavar="T...", help="Heights, which may be negative.")],
+    sigma: Sigma = 0.5,
+    as_json: Json = False,
+    as_csv: Csv = False,
+) -> None:
+    """Zeta at 1/2 + it, with Hardy's Z and theta."""
+    t = [_height(typed, ("--sigma", "--json", "--csv")) for typed in heights]
+
+    from ludometry.zeta import values
+
+    found = values(t, sigma)
+    output.report(found, lambda: _show_values(found), as_json=as_json, as_csv=as_csv, table=found.table)
+
+
+def _show_zeros(found: "Zeros") -> None:
+    if len(found.zeros):
+        rows = enumerate(found.zeros.tolist(), found.first)
+        output.say_table(["zero", "t"], ((f"{index:,}", _fixed(t)) for index, t in rows), left=())
+    output.say(f"{counted(len(found.zeros), 'zero')}. {_CONFIRMED if found.complete else _UNCONFIRMED}")
+
+
+def zeros(
+    first: Annotated[
+        int | None, typer.Option(metavar="N", help="The number of the first zero to list.  [default: 1]")
+    ] = None,
+    count: Annotated[int | None, typer.Option(metavar="K", help="How many to list.  [default: 10]")] = None,
+    start: Annotated[
+        float | None, typer.Option("--from", metavar="T", help="The height to start at.")
+    ] = None,
+    stop: Stop = None,
+    jobs: Jobs = None,
+    as_json: Json = False,
+    as_csv: Csv = False,
+) -> None:
+    """Zeros on the critical line, by their numbers or by height."""
+    if first is not None and (start is not None or stop is not None):
+        raise InputError("--first picks zeros by number, and --from and --to by height; choose one way")
+    if count is not None and stop is not None:
+        raise InputError("--count and --to both say where to end; choose one")
+
+    from ludometry import zeta
+
+    count = 10 if count is None else count
+    if stop is not None:
+        found = zeta.zeros_between(start or 0, stop, jobs=jobs)
+    elif start is not None:
+        found = zeta.zeros_from(start, count, jobs=jobs)
+    else:
+        found = zeta.zeros(1 if first is None else first, count, jobs=jobs)
+    if as_csv and not found.complete:
+        note(_UNCONFIRMED)
+    output.report(found, lambda: _show_zeros(found), as_json=as_json, as_csv=as_csv, table=found.table)
+
+
+def count(
+    height: Annotated[str, typer.Argument(metavar="T", help="The height to count up to.")],
+    as_json: Json = False,
+) -> None:
+    """How many zeros lie between the heights 0 and T."""
+    t = _height(height, ("--json",))
+
+    from ludometry.zeta import count_zeros
+
+    found = count_zeros(t)
+    verdict = _CONFIRMED if found.complete else _UNCONFIRMED
+    text = f"{counted(found.count, 'zero')} up to t = {t:,.16g}. {verdict}"
+    output.report(found, lambda: output.say(text), as_json=as_json)
+
+
+def register(group: typer.Typer) -> None:
+    group.command(
+        context_settings=_NEGATIVE_NUMBERS,
+        epilog=examples(
+            "ludometry zeta value 14.134725 -5 1e12", "ludometry zeta value 14.134725 --sigma 0.6"
+        ),
+    )(value)
+    group.command(
+        epilog=examples(
+            "ludometry zeta zeros --first 1000000 --count 5",
+            "ludometry zeta zeros --from 7000 --to 7010 --csv",
+        )
+    )(zeros)
+    group.command(context_settings=_NEGATIVE_NUMBERS, epilog=examples("ludometry zeta count 1e9"))(count)
