@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import numpy as np
 
@@ -12,21 +12,18 @@ from ludometry.core.files import AnyPath, read_text
 from ludometry.core.progress import note
 from ludometry.core.text import counted
 from ludometry.guess import limits
+from ludometry.guess.entries import content_lines, entries_in
 from ludometry.guess.listed.words import Lexicon, Words
 
-_COMMENT = re.compile(r"(#|//).*")
-_FIELD = re.compile(r"[^\s,;\"'\[\]]+")
 
-
-def _lines(path: AnyPath) -> Iterator[tuple[int, str]]:
-    for number, line in enumerate(read_text(path).split("\n"), 1):
-        if content := _COMMENT.sub("", line).strip():
-            yield number, content
+def lower_case(word: str) -> str:
+    """Letter for letter: `lower` alone makes two of the Turkish İ, and tells a final sigma from the others."""
+    return word.replace("İ", "i").lower().replace("ς", "σ")
 
 
 def read_entries(path: AnyPath) -> list[str]:
     """The entries of a list, which are set apart by line ends, spaces or commas."""
-    entries = [entry for _, line in _lines(path) for entry in _FIELD.findall(line)]
+    entries = [entry for _, line in content_lines(read_text(path)) for entry in entries_in(line)]
     if not entries:
         raise InputError(f"{path} has no words")
     return entries
@@ -34,7 +31,7 @@ def read_entries(path: AnyPath) -> list[str]:
 
 def read_words(path: AnyPath, length: int | None = None) -> list[str]:
     """The different words of a length, by default the commonest, in lower case and in the file's order."""
-    entries = dict.fromkeys(entry.lower() for entry in read_entries(path))
+    entries = dict.fromkeys(lower_case(entry) for entry in read_entries(path))
     words = [entry for entry in entries if entry.isalpha()]
     length = length or max(lengths := Counter(map(len, words)), key=lengths.__getitem__, default=0)
     fitting = [word for word in words if len(word) == length]
@@ -84,17 +81,18 @@ def read_frequencies(path: AnyPath) -> list[str]:
     """The words of a frequency list, most frequent first. Without numbers, that is their order."""
     frequencies: dict[str, float] = {}
     rows = [
-        (number, re.split(r"[\s,;:]+", line.replace('"', ""), maxsplit=1)) for number, line in _lines(path)
+        (number, re.split(r"[\s,;:]+", line.replace('"', ""), maxsplit=1))
+        for number, line in content_lines(read_text(path))
     ]
     if all(len(row) == 1 for _, row in rows):
-        return [row[0].lower() for _, row in rows]
+        return [lower_case(row[0]) for _, row in rows]
     for number, (word, *rest) in rows:
         try:
             frequency = float(rest[0])
         except (IndexError, ValueError):
             frequency = math.nan
         if 0 <= frequency < math.inf:
-            frequencies[word.lower()] = frequencies.get(word.lower(), 0) + frequency
+            frequencies[lower_case(word)] = frequencies.get(lower_case(word), 0) + frequency
         elif number != rows[0][0]:  # The first line may be a header.
             raise InputError(f"{path}, line {number}: expected a word and its frequency, as in 'crane 1200'")
     return sorted(frequencies, key=frequencies.__getitem__, reverse=True)

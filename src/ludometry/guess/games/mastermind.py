@@ -12,11 +12,12 @@ from numpy.typing import NDArray
 from ludometry.core.errors import InputError, quoted
 from ludometry.core.files import AnyPath
 from ludometry.core.jit import kernel
-from ludometry.core.text import counted, tidy
+from ludometry.core.text import tidy
 from ludometry.guess import limits
 from ludometry.guess.listed.game import ListedGame, mode_of
-from ludometry.guess.listed.rules import Rules
+from ludometry.guess.listed.rules import Rules, check_symbols
 from ludometry.guess.listed.words import Codes, Patterns, Words
+from ludometry.guess.looks import Look
 from ludometry.guess.protocol import Clue
 from ludometry.guess.word_files import lexicon_with
 
@@ -43,19 +44,16 @@ def _fill(table: Patterns, answers: Codes, slots: Codes, copies: Codes) -> None:
 class MastermindRules(Rules):
     """Feedback is `black,white`, and its pattern is `black * (pegs + 1) + white`."""
 
+    marks = ""
     mark_names = ("black", "white")
 
     def __init__(self, pegs: int, colours: str) -> None:
         super().__init__(pegs)
         self.colours = colours
 
-    def read_guess(self, text: str) -> str:
+    def read_tiles(self, text: str) -> str:
         code = "".join(unicodedata.normalize("NFKC", tidy(text)).lower().split())
-        if foreign := [peg for peg in code if peg not in self.colours]:
-            raise InputError(f"{quoted(foreign[0])} in {quoted(text)} is not one of {self.colours}")
-        if len(code) != self.length:
-            raise InputError(f"{quoted(text)} has {counted(len(code), 'symbol')}, but it needs {self.length}")
-        return code
+        return check_symbols(code, self.colours, text)
 
     def read_feedback(self, text: str) -> str:
         typed = re.fullmatch(
@@ -145,7 +143,9 @@ def mastermind(
     rules = MastermindRules(pegs, _COLOURS[:colours])
     codes = np.ascontiguousarray(np.indices((colours,) * pegs, np.uint8).reshape(pegs, -1).T)
     lexicon = lexicon_with(Words(rules.colours, codes), rules.read_guess, answers, guesses)
-    return ListedGame("mastermind", rules, lexicon, mode_of(hard, ultra_hard), max_guesses)
+    return ListedGame(
+        "mastermind", Look("Mastermind", paints={}), rules, lexicon, mode_of(hard, ultra_hard), max_guesses
+    )
 
 
 def bulls_and_cows(
@@ -159,4 +159,11 @@ def bulls_and_cows(
     rules = BullsAndCowsRules(4, _DIGITS)
     codes = np.array(list(permutations(range(len(_DIGITS)), rules.length)), np.uint8)
     lexicon = lexicon_with(Words(_DIGITS, codes), rules.read_guess, answers, guesses)
-    return ListedGame("bulls-and-cows", rules, lexicon, mode_of(hard, ultra_hard), max_guesses)
+    return ListedGame(
+        "bulls-and-cows",
+        Look("Bulls and Cows", paints={}),
+        rules,
+        lexicon,
+        mode_of(hard, ultra_hard),
+        max_guesses,
+    )

@@ -1,9 +1,9 @@
 """Primel: Wordle with the five-digit primes."""
 
-import re
 import unicodedata
 from functools import cache
 from math import isqrt
+from string import digits
 
 import numpy as np
 
@@ -11,8 +11,9 @@ from ludometry.core.errors import InputError, quoted
 from ludometry.core.files import AnyPath
 from ludometry.core.text import tidy
 from ludometry.guess.listed.game import ListedGame, mode_of
-from ludometry.guess.listed.rules import Rules
+from ludometry.guess.listed.rules import Rules, check_symbols
 from ludometry.guess.listed.words import Words
+from ludometry.guess.looks import Look
 from ludometry.guess.word_files import lexicon_with
 
 _DIGITS = 5
@@ -25,21 +26,28 @@ def _primes() -> Words:
         if is_prime[divisor]:
             is_prime[divisor * divisor :: divisor] = False
     is_prime[: 10 ** (_DIGITS - 1)] = False
-    digits = np.unravel_index(np.flatnonzero(is_prime), (10,) * _DIGITS)
-    return Words("0123456789", np.column_stack(digits).astype(np.uint8))
+    places = np.unravel_index(np.flatnonzero(is_prime), (10,) * _DIGITS)
+    return Words(digits, np.column_stack(places).astype(np.uint8))
 
 
 class PrimelRules(Rules):
+    def read_tiles(self, text: str) -> str:
+        return check_symbols(_typed(text), digits, text)
+
     def read_guess(self, text: str) -> str:
-        digits = unicodedata.normalize("NFKC", tidy(text)).strip()
-        if not re.fullmatch(f"[1-9][0-9]{{{_DIGITS - 1}}}", digits):
+        typed = _typed(text)
+        if len(typed) != _DIGITS or typed[0] == "0" or not set(typed) <= set(digits):
             raise InputError(
                 f"{quoted(text)} is not a five-digit prime: it needs five digits, the first not 0"
             )
-        number = int(digits)
+        number = int(typed)
         if divisor := next((each for each in range(2, isqrt(number) + 1) if number % each == 0), None):
             raise InputError(f"{number} is not a prime: it is {divisor} x {number // divisor}")
-        return digits
+        return typed
+
+
+def _typed(text: str) -> str:
+    return "".join(unicodedata.normalize("NFKC", tidy(text)).split())
 
 
 def primel(
@@ -52,4 +60,4 @@ def primel(
 ) -> ListedGame:
     rules = PrimelRules(_DIGITS)
     lexicon = lexicon_with(_primes(), rules.read_guess, answers, guesses)
-    return ListedGame("primel", rules, lexicon, mode_of(hard, ultra_hard), max_guesses)
+    return ListedGame("primel", Look("Primel"), rules, lexicon, mode_of(hard, ultra_hard), max_guesses)

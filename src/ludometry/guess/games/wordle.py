@@ -8,13 +8,14 @@ import numpy as np
 
 from ludometry.core.errors import InputError, choose, quoted
 from ludometry.core.files import AnyPath
-from ludometry.core.text import counted, tidy
+from ludometry.core.text import tidy
 from ludometry.guess import limits
 from ludometry.guess.listed.game import ListedGame, mode_of
 from ludometry.guess.listed.rules import Rules
 from ludometry.guess.listed.words import Floats, Lexicon, Words
+from ludometry.guess.looks import Look
 from ludometry.guess.priors import sigmoid_weights
-from ludometry.guess.word_files import read_frequencies, read_words
+from ludometry.guess.word_files import lower_case, read_frequencies, read_words
 
 MIDPOINT = 3_600
 WIDTH = 450
@@ -23,11 +24,12 @@ _SHORTEST_WORD = 3
 
 
 class WordleRules(Rules):
-    def read_guess(self, text: str) -> str:
-        word = tidy(text).strip().lower()
-        if len(word) != self.length:
-            raise InputError(f"{quoted(text)} has {counted(len(word), 'letter')}, but it needs {self.length}")
-        if not word.isalpha():
+    has_word_list = True
+    tile_noun = ("letter", "letters")
+
+    def read_tiles(self, text: str) -> str:
+        word = lower_case(tidy(text).strip())
+        if word and not word.isalpha():
             raise InputError(f"{quoted(text)} must have letters only")
         return word
 
@@ -73,7 +75,9 @@ def wordle(
     )
     is_probe = np.fromiter(map(set(probes).__contains__, known), np.bool_)
     lexicon = Lexicon(Words.of(known), weights, is_probe)
-    return ListedGame("wordle", WordleRules(len(known[0])), lexicon, mode_of(hard, ultra_hard), max_guesses)
+    return ListedGame(
+        "wordle", Look("Wordle"), WordleRules(len(known[0])), lexicon, mode_of(hard, ultra_hard), max_guesses
+    )
 
 
 def _word_lists(answers: AnyPath | None, guesses: AnyPath | None) -> tuple[list[str], list[str], list[str]]:

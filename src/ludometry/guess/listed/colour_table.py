@@ -2,7 +2,10 @@
 
 Each symbol colours its own slots whatever the others do. So an answer's row of the table is a sum of one
 part for each of its symbols, and answers that have a symbol in the same slots share that part.
+The kernels are handed all their arrays, since allocating inside them would double the time to compile.
 """
+
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,23 +14,27 @@ from ludometry.core.jit import kernel
 from ludometry.guess.listed.words import Codes, Patterns
 
 _GREEN, _YELLOW = 2, 1
+_AT_ONCE = 5
+_Numbers: TypeAlias = NDArray[np.uint32]
+_SlotSets: TypeAlias = NDArray[np.uint16]
 
 
 def colour_table(answers: Codes, guesses: Codes) -> Patterns:
     """The pattern of each guess (column) against each answer (row)."""
     length = answers.shape[1]
-    table = np.empty((len(answers), len(guesses)), np.min_scalar_type(3**length - 1))
     symbols = 1 + int(max(answers.max(initial=0), guesses.max(initial=0)))
-    _fill(table, answers, guesses, symbols)
+    part_of = np.zeros((symbols, 1 << length), np.uint32)
+    own = np.zeros((len(answers), length + -length % _AT_ONCE), np.uint32)  # Padded with the empty part 0.
+    dtype = np.min_scalar_type(3**length - 1)
+    parts = np.zeros(
+        (1 + _number_parts(answers, part_of, own, np.zeros(symbols, np.uint16)), len(guesses)), dtype
+    )
+    _fill_parts(
+        parts, part_of, guesses, np.zeros((symbols, len(guesses)), np.uint16), np.empty(1 << length, dtype)
+    )
+    table = np.empty((len(answers), len(guesses)), dtype)
+    _add_parts(table, parts, own)
     return table
-
-
-@kernel
-def _slots_with(word: Codes, symbol: int) -> int:
-    slots = 0
-    for slot in range(len(word)):
-        slots |= (word[slot] == symbol) << slot
-    return slots
 
 
 @kernel
@@ -46,27 +53,31 @@ def _symbol_pattern(in_guess: int, in_answer: int, length: int) -> int:
 
 
 @kernel
-def _number_parts(answers: Codes, part_of: NDArray[np.int32]) -> int:
-    """Give a number from 1 to each (symbol, slots) that some answer has."""
+def _number_parts(answers: Codes, part_of: _Numbers, own: _Numbers, slots_of: _SlotSets) -> int:
+    """Give a number from 1 to each (symbol, slots) that some answer has, and list each answer's `own`."""
     parts = 0
-    for answer in answers:
-        for symbol in answer:
-            slots = _slots_with(answer, symbol)
-            if not part_of[symbol, slots]:
+    for index in range(len(answers)):
+        for slot in range(answers.shape[1]):
+            slots_of[answers[index, slot]] |= 1 << slot
+        for slot in range(answers.shape[1]):
+            symbol = answers[index, slot]
+            slots, slots_of[symbol] = slots_of[symbol], 0  # A later copy finds no slots, and gets part 0.
+            if not part_of[symbol, slots] and slots:
                 parts += 1
                 part_of[symbol, slots] = parts
+            own[index, slot] = part_of[symbol, slots]
     return parts
 
 
 @kernel
-def _fill_parts(parts: Patterns, part_of: NDArray[np.int32], guesses: Codes) -> None:
+def _fill_parts(
+    parts: Patterns, part_of: _Numbers, guesses: Codes, in_guesses: _SlotSets, patterns: Patterns
+) -> None:
     symbols, slot_sets = part_of.shape
     length = guesses.shape[1]
-    in_guesses = np.zeros((symbols, len(guesses)), np.uint16)
     for column in range(len(guesses)):
         for slot in range(length):
             in_guesses[guesses[column, slot], column] |= 1 << slot
-    patterns = np.empty(slot_sets, parts.dtype)
     for symbol in range(symbols):
         for in_answer in range(slot_sets):
             if not part_of[symbol, in_answer]:
@@ -83,22 +94,12 @@ def _fill_parts(parts: Patterns, part_of: NDArray[np.int32], guesses: Codes) -> 
 
 
 @kernel
-def _fill(table: Patterns, answers: Codes, guesses: Codes, symbols: int) -> None:
-    length = answers.shape[1]
-    part_of = np.zeros((symbols, 1 << length), np.int32)
-    parts = np.zeros((1 + _number_parts(answers, part_of), len(guesses)), table.dtype)
-    _fill_parts(parts, part_of, guesses)
-    own = np.zeros(length + 4, np.int32)  # Padded with the empty part 0, to add five parts in one pass.
-    for index in range(len(answers)):
-        answer, row = answers[index], table[index]
-        for slot in range(length):
-            slots = _slots_with(answer, answer[slot])
-            is_first_copy = slots & ((1 << slot) - 1) == 0
-            own[slot] = part_of[answer[slot], slots] if is_first_copy else 0
-        for column in range(len(row)):
-            row[column] = 0
-        for at in range(0, length, 5):
-            a, b, c = parts[own[at]], parts[own[at + 1]], parts[own[at + 2]]
-            d, e = parts[own[at + 3]], parts[own[at + 4]]
-            for column in range(len(row)):
-                row[column] += a[column] + b[column] + c[column] + d[column] + e[column]
+def _add_parts(table: Patterns, parts: Patterns, own: _Numbers) -> None:
+    for index in range(len(table)):
+        for at in range(0, own.shape[1], _AT_ONCE):
+            a, b, c = own[index, at], own[index, at + 1], own[index, at + 2]
+            d, e = own[index, at + 3], own[index, at + 4]
+            for column in range(table.shape[1]):
+                so_far = table[index, column] if at else parts[0, column]
+                so_far += parts[a, column] + parts[b, column] + parts[c, column]
+                table[index, column] = so_far + parts[d, column] + parts[e, column]

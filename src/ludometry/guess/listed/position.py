@@ -1,41 +1,51 @@
 """The candidates of a listed game."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ludometry.core import progress
-from ludometry.core.errors import InputError, choose
-from ludometry.guess.listed.ratings import Ratings, rate
-from ludometry.guess.listed.strategies import STRATEGIES
-from ludometry.guess.listed.words import Codes, Floats, Indices
+from ludometry.core.errors import InputError
+from ludometry.guess.listed.estimates import costs_by_rank
+from ludometry.guess.listed.field import Field
+from ludometry.guess.listed.strategies import EXPECTED
+from ludometry.guess.listed.words import Codes, Floats, Indices, Patterns
 from ludometry.guess.protocol import Candidate, Clue, Suggestion
 
 if TYPE_CHECKING:
     from ludometry.guess.listed.game import ListedGame
 
-_CELLS_AT_ONCE = 8_000_000
-_TIE_DIGITS = 10  # Sums in another order differ in their last digits.
+_MOST_CONSIDERED = 50_000
+"""Of more candidates, or more probes, an even spread is considered as guesses."""
+_MOST_CELLS_RANKED = 3_000_000_000
+_CELLS_FOR_EACH_WORD = 6  # A huge game takes a while to list anyway, and gets more work in proportion.
+_SHORT_RANKING = 50
+_NOTHING = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
 class ListedPosition:
-    """`fitting` indexes the known words that fit the clues, and `probes` those that may be played besides."""
+    """`fitting` indexes the known words that fit the clues, and `struck` those that the game refused."""
 
     game: "ListedGame"
     clues: tuple[Clue, ...]
     fitting: Indices
-    probes: Indices
+    struck: tuple[int, ...] = ()
 
     @cached_property
+    def _likely(self) -> Indices:
+        return self.fitting[self.game.lexicon.weights[self.fitting] > 0]
+
+    @property
     def widened(self) -> bool:
-        return len(self.fitting) > 0 and not self.game.lexicon.weights[self.fitting].any()
+        return len(self.fitting) > 0 and not len(self._likely)
 
-    @cached_property
+    @property
     def candidates(self) -> Indices:
-        return self.fitting if self.widened else self.fitting[self.game.lexicon.weights[self.fitting] > 0]
+        return self.fitting if self.widened else self._likely
 
     @cached_property
     def chances(self) -> Floats:
@@ -50,40 +60,79 @@ class ListedPosition:
     def guesses_left(self) -> int | None:
         return self.game.max_guesses and self.game.max_guesses - len(self.clues)
 
+    def codes(self, words: Indices) -> Codes:
+        return self.game.lexicon.words.codes.take(words, axis=0)
+
+    @cached_property
+    def probes(self) -> Indices:
+        """The words that may be played even if they cannot be the answer."""
+        game, probes = self.game, self.game.lexicon.probe_indices
+        for clue in self.clues if game.mode != "normal" else ():
+            if game.mode == "hard":
+                probes = probes[game.rules.hard_mode_allows(clue, game.lexicon.words, self.codes(probes))]
+            else:
+                probes = probes[self._fit(clue, probes)]
+        return probes[~np.isin(probes, self.struck)] if self.struck else probes
+
     @cached_property
     def allowed(self) -> Indices:
         """The guesses to choose from."""
-        return np.union1d(self.probes, self.candidates)
+        is_allowed = np.zeros(len(self.game.lexicon.words), np.bool_)
+        is_allowed[self.probes] = is_allowed[self.candidates] = True
+        return np.flatnonzero(is_allowed)
 
-    def _fit(self, clue: Clue, words: Indices) -> np.ndarray:
-        rules, known = self.game.rules, self.game.lexicon.words
-        patterns = rules.table(known.codes[words], known.encode([clue.guess]))[:, 0]
-        fits: np.ndarray = patterns == rules.pattern(clue.feedback)
+    def _fit(self, clue: Clue, words: Indices) -> NDArray[np.bool_]:
+        rules = self.game.rules
+        patterns = rules.table(self.codes(words), self.game.lexicon.words.encode([clue.guess]))[:, 0]
+        fits: NDArray[np.bool_] = patterns == rules.pattern(clue.feedback)
         return fits
 
     def after(self, clue: Clue) -> "ListedPosition":
-        words, probes = self.game.lexicon.words, self.probes
-        if self.game.mode == "hard":
-            probes = probes[self.game.rules.hard_mode_allows(clue, words, words.codes[probes])]
-        elif self.game.mode == "ultra-hard":
-            probes = probes[self._fit(clue, probes)]
-        return ListedPosition(
-            self.game, (*self.clues, clue), self.fitting[self._fit(clue, self.fitting)], probes
-        )
+        return replace(self, clues=(*self.clues, clue), fitting=self.fitting[self._fit(clue, self.fitting)])
 
     def without(self, word: str) -> "ListedPosition":
-        index = self.game.lexicon.words.find(word)
-        return replace(
-            self, fitting=self.fitting[self.fitting != index], probes=self.probes[self.probes != index]
-        )
+        if (index := self.game.lexicon.words.find(word)) is None:
+            return self
+        return replace(self, fitting=self.fitting[self.fitting != index], struck=(*self.struck, index))
+
+    def narrowed(self, slots: Sequence[Collection[str]], required: Collection[str]) -> "ListedPosition":
+        alphabet, fitting = self.game.lexicon.words.alphabet, self.fitting
+        for slot, symbols in enumerate(slots):
+            is_allowed = np.array([symbol in symbols for symbol in alphabet])
+            fitting = fitting[is_allowed[self.game.lexicon.words.codes[fitting, slot]]]
+        for symbol in required:
+            fitting = fitting[(self.codes(fitting) == np.int16(alphabet.find(symbol))).any(axis=1)]
+        return replace(self, fitting=fitting)
+
+    def listing(self) -> "ListedPosition":
+        return self
+
+    @cached_property
+    def classes(self) -> Indices:
+        return self.game.rules.classes(self.codes(self.candidates))
+
+    def guesses(self) -> Sequence[str]:
+        return self.game.lexicon.words.spell(self.allowed)
+
+    def patterns(self, guesses: Sequence[str]) -> Patterns:
+        return self.game.rules.table(self.codes(self.candidates), self.game.lexicon.words.encode(guesses))
+
+    @cached_property
+    def _order(self) -> Indices:
+        return np.argsort(-self.chances, kind="stable")
+
+    @cached_property
+    def by_chance(self) -> Indices:
+        """The candidates, likeliest first."""
+        return self.candidates[self._order]
+
+    @cached_property
+    def field(self) -> Field:
+        return Field(self.game.rules, self.codes(self.by_chance), self.chances[self._order])
 
     def likeliest(self, limit: int) -> list[Candidate]:
-        order = np.argsort(-self.chances, kind="stable")[:limit]
-        return list(
-            map(
-                Candidate, self.game.lexicon.words.spell(self.candidates[order]), self.chances[order].tolist()
-            )
-        )
+        answers = self.game.lexicon.words.spell(self.by_chance[:limit])
+        return list(map(Candidate, answers, self.chances[self._order[:limit]].tolist()))
 
     def sample(self, count: int, random: "np.random.Generator") -> list[str]:
         return self.game.lexicon.words.spell(random.choice(self.candidates, count, p=self.chances))
@@ -99,38 +148,51 @@ class ListedPosition:
         if breach:
             raise InputError(f"{self.game.mode} mode forbids {guess}: {breach}")
 
-    def _ratings(self, guesses: Codes) -> Ratings:
-        rules, answers = self.game.rules, self.game.lexicon.words.codes[self.candidates]
-        width = max(_CELLS_AT_ONCE // len(answers), 8)
-        blocks = []
-        with progress.task("Rating guesses", len(guesses)) as advance:
-            for first in range(0, len(guesses), width):
-                table = rules.table(answers, guesses[first : first + width])
-                blocks.append(rate(table, self.chances, rules.pattern_count, rules.pattern(rules.win)))
-                advance(table.shape[1])
-        return Ratings(*np.hstack(blocks))
+    def shortlist(self, count: int, cells: int) -> Indices:
+        """The guesses worth rating, candidates first: all, unless their table is well past `cells`."""
+        if self.count <= 2:
+            return self.by_chance  # Nothing beats trying one of two.
+        is_candidate = np.zeros(len(self.game.lexicon.words), np.bool_)
+        is_candidate[self.candidates] = True
+        guesses = np.concatenate([_spread(self.by_chance), _spread(self.probes[~is_candidate[self.probes]])])
+        cells = max(cells, _CELLS_FOR_EACH_WORD * len(is_candidate))
+        if self.count * len(guesses) <= (3 * cells if count <= _SHORT_RANKING else _MOST_CELLS_RANKED):
+            return guesses
+        if count > _SHORT_RANKING:
+            cells = max(cells, min(count * self.count, _MOST_CELLS_RANKED // 10))
+        return guesses[self.field.sifted(self.codes(guesses), cells)]
+
+    def _suggestions(self, guesses: Sequence[str], played_out: Floats) -> list[Suggestion]:
+        field, codes = self.field, self.game.lexicon.words.encode(guesses)
+        to_go = played_out
+        if len(played_out) < len(guesses):
+            by_rank = costs_by_rank(field.rules.pattern_count, len(field))[0]
+            to_go = field.guesses_for(field.estimates(codes, by_rank))
+            if known := len(played_out):  # Playing out has shown how far off the estimates are here.
+                to_go = np.concatenate([played_out, to_go[known:] + (played_out - to_go[:known]).mean()])
+        bits, win_chances, _ = field.ratings(codes)
+        figures = (np.where(bits > _NOTHING, bits, 0), np.minimum(win_chances, 1), to_go)
+        return list(map(Suggestion, guesses, *(figure.tolist() for figure in figures)))
 
     def rate(self, guess: str) -> Suggestion:
-        return _suggestion(guess, self._ratings(self.game.lexicon.words.encode([guess])), 0)
+        played_out = EXPECTED.played_out(self, self.game.lexicon.words.encode([guess]))
+        return self._suggestions([guess], played_out)[0]
 
     def suggest(self, count: int, strategy: str | None = None) -> list[Suggestion]:
-        costs_of = STRATEGIES[choose("strategy", strategy or self.game.strategies[0], self.game.strategies)]
-        words = self.game.lexicon.words
-        guesses = self.candidates if self.count <= 2 else self.allowed  # Nothing beats trying one of two.
-        ratings = self._ratings(words.codes[guesses])
-        order = np.lexsort(
-            [cost.round(_TIE_DIGITS) for cost in reversed(costs_of(ratings, self.guesses_left))]
-        )
-        best = order[(ratings.bits[order] > 0) | (ratings.win_chance[order] > 0)][:count]
-        return [
-            _suggestion(guess, ratings, at)
-            for guess, at in zip(words.spell(guesses[best]), best, strict=True)
-        ]
+        ranking = self.game.strategy(strategy)
+        if not self.count:
+            return []
+        guesses, played_out = ranking.rank(self, count)
+        suggestions = self._suggestions(self.game.lexicon.words.spell(guesses), played_out)
+        return [each for each in suggestions if each.bits or each.win_chance]
 
     def facts(self) -> list[str]:
-        return []
+        return self.game.rules.facts(self.game.lexicon.words, self.by_chance)
 
 
-def _suggestion(guess: str, ratings: Ratings, at: int) -> Suggestion:
-    figures = (ratings.bits, ratings.win_chance, ratings.expected_guesses)
-    return Suggestion(guess, *(max(0.0, float(figure[at])) for figure in figures))
+def _spread(words: Indices) -> Indices:
+    """Always the same ones, in their order. Steps of the golden ratio follow no period of a sorted list."""
+    if len(words) <= _MOST_CONSIDERED:
+        return words
+    places = np.arange(_MOST_CONSIDERED) * (5**0.5 - 1) / 2 % 1 * len(words)
+    return words[np.unique(places.astype(np.intp))]

@@ -5,21 +5,37 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from ludometry.core.errors import InputError, quoted
+from ludometry.core.text import counted
 from ludometry.guess.colouring import ABSENT, ELSEWHERE, RIGHT, Constraints, colour, read_colours
 from ludometry.guess.listed.colour_table import colour_table
-from ludometry.guess.listed.words import Codes, Patterns, Words
+from ludometry.guess.listed.words import Codes, Indices, Patterns, Words
 from ludometry.guess.protocol import Clue
 
 
 class Rules:
     marks = ABSENT + ELSEWHERE + RIGHT
-    """The feedback letters as the digits of a pattern."""
+    """The feedback letters as the digits of a pattern; none if the feedback marks no single tile."""
+    has_twins = False
+    """Whether a guess can win an answer other than itself."""
+    has_word_list = False
+    """Whether the game refuses well-formed guesses that it does not know."""
+    tile_noun = ("symbol", "symbols")
 
     def __init__(self, length: int) -> None:
         self.length = length
 
-    def read_guess(self, text: str) -> str:
+    def read_tiles(self, text: str) -> str:
+        """A typed run of symbols, of any length, in the game's own spelling."""
         raise NotImplementedError
+
+    def read_guess(self, text: str) -> str:
+        word = self.read_tiles(text)
+        if len(word) != self.length:
+            raise InputError(
+                f"{quoted(text)} has {counted(len(word), *self.tile_noun)}, but it needs {self.length}"
+            )
+        return word
 
     def read_feedback(self, text: str) -> str:
         return read_colours(text, self.length)
@@ -43,6 +59,14 @@ class Rules:
         """The pattern of `score` for each answer (row) and guess (column)."""
         return colour_table(answers, guesses)
 
+    def classes(self, answers: Codes) -> Indices:
+        """A number for each answer, shared by those that the same guess wins."""
+        return np.arange(len(answers))
+
+    def facts(self, words: Words, candidates: Indices) -> list[str]:
+        """What a player should know about these candidates."""
+        return []
+
     def conflict(self, clues: Sequence[Clue]) -> str | None:
         return Constraints(clues).conflict()
 
@@ -53,9 +77,17 @@ class Rules:
         """Which guesses have no `hard_mode_breach` after this clue."""
         known = Constraints([clue])
         code_of = dict(zip(clue.guess, words.encode([clue.guess])[0], strict=True))
+        slots = np.ascontiguousarray(guesses.T)
         allowed = np.ones(len(guesses), np.bool_)
         for slot in known.fixed:
-            allowed &= guesses[:, slot] == code_of[clue.guess[slot]]
-        for symbol, least in known.least.items():
-            allowed &= (guesses == code_of[symbol]).sum(axis=1) >= least
+            allowed &= slots[slot] == code_of[clue.guess[slot]]
+        for symbol, least in (+known.least).items():
+            allowed &= (slots == code_of[symbol]).sum(axis=0, dtype=np.uint8) >= least
         return allowed
+
+
+def check_symbols(tiles: str, symbols: str, text: str) -> str:
+    """Refuse tiles, as read from a text, that the game does not have."""
+    if foreign := [tile for tile in tiles if tile not in symbols]:
+        raise InputError(f"{quoted(foreign[0])} in {quoted(text)} is not one of {symbols}")
+    return tiles

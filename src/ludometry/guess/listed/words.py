@@ -110,6 +110,10 @@ class Lexicon:
     weights: Floats
     probes: NDArray[np.bool_]
 
+    @cached_property
+    def probe_indices(self) -> Indices:
+        return np.flatnonzero(self.probes)
+
     @classmethod
     def uniform(cls, words: Words) -> "Lexicon":
         return cls(words, np.ones(len(words)), np.ones(len(words), np.bool_))

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludometry.guess.games.nerdle.equations import MAXI_SYMBOLS, POWERS, symbols_of
+from ludometry.guess.games.nerdle.joining import equal_pairs
 from ludometry.guess.listed.words import Floats, Indices, Words
 
 Integers: TypeAlias = NDArray[np.int64]
@@ -90,19 +91,7 @@ def _raised(base: _Texts, power: str) -> _Texts:
 
 def _quotients(ratio: Ratio) -> Floats:
     """Equal fractions have equal quotients, since division is correctly rounded."""
-    with np.errstate(divide="ignore", invalid="ignore"):
-        return ratio[0] / ratio[1]
-
-
-def _matches(wanted: Floats, offered: Floats) -> tuple[Indices, Indices]:
-    """The places of all equal pairs."""
-    order = np.argsort(wanted)[: np.isfinite(wanted).sum() + np.isneginf(wanted).sum()]
-    wanted = wanted[order]
-    near = np.flatnonzero((offered >= wanted.min(initial=0)) & (offered <= wanted.max(initial=0)))
-    firsts = wanted.searchsorted(offered[near], "left")
-    counts = wanted.searchsorted(offered[near], "right") - firsts
-    steps = np.arange(counts.sum()) - np.repeat(counts.cumsum() - counts, counts)
-    return order[np.repeat(firsts, counts) + steps], np.repeat(near, counts)
+    return ratio[0] / ratio[1]
 
 
 def _reaching(results: _Texts, left: _Texts, operator: str, right: _Texts) -> _Texts:
@@ -110,14 +99,15 @@ def _reaching(results: _Texts, left: _Texts, operator: str, right: _Texts) -> _T
     if right.length <= left.length:
         results, right = _all_pairs(results, right)
         needed = _apply(results.ratio, _INVERSE[operator], right.ratio)
-        on_right, on_left = _matches(_quotients(needed), _quotients(left.ratio))
+        on_right, on_left = equal_pairs(_quotients(needed), _quotients(left.ratio))
     else:
-        results, left = _all_pairs(results, left)
+        # No quotient of a short operand is 0.
+        results, left = _all_pairs(results[results.numerators != 0] if operator == "/" else results, left)
         if operator in "+*":
             needed = _apply(results.ratio, _INVERSE[operator], left.ratio)
         else:
             needed = _apply(left.ratio, operator, results.ratio)
-        on_left, on_right = _matches(_quotients(needed), _quotients(right.ratio))
+        on_left, on_right = equal_pairs(_quotients(needed), _quotients(right.ratio))
     return _paired(left[on_left], operator, right[on_right])
 
 

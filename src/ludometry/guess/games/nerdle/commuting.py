@@ -5,7 +5,8 @@ from numpy.typing import NDArray
 
 from ludometry.core.jit import kernel
 from ludometry.guess.games.nerdle.equations import MAXI_SYMBOLS
-from ludometry.guess.listed.words import Codes, Indices, Patterns
+from ludometry.guess.games.nerdle.joining import equal_pairs
+from ludometry.guess.listed.words import Codes, Patterns
 
 _PLUS, _MINUS, _TIMES, _OVER, _EQUALS, _OPEN, _CLOSE = map(MAXI_SYMBOLS.index, "+-*/=()")
 
@@ -51,27 +52,6 @@ def form_keys(equations: Codes) -> NDArray[np.int64]:
     return keys
 
 
-@kernel
-def _mark(
-    table: Patterns,
-    keys: NDArray[np.int64],
-    rows: Indices,
-    guess_keys: NDArray[np.int64],
-    firsts: Indices,
-    win: int,
-) -> None:
-    for column in range(len(guess_keys)):
-        at = firsts[column]
-        while at < len(keys) and keys[at] == guess_keys[column]:
-            table[rows[at], column] = win
-            at += 1
-
-
 def mark_wins(table: Patterns, answers: Codes, guesses: Codes, win: int) -> None:
     """Give the winning pattern to each guess that reorders an answer."""
-    keys, guess_keys = form_keys(answers), form_keys(guesses)
-    if len(guesses) == 1:
-        table[keys == guess_keys[0]] = win
-        return
-    rows = np.argsort(keys)
-    _mark(table, keys[rows], rows, guess_keys, keys[rows].searchsorted(guess_keys), win)
+    table[equal_pairs(form_keys(answers), form_keys(guesses))] = win

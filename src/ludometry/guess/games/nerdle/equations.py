@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple, NoReturn
 
 from ludometry.core.errors import InputError, quoted
-from ludometry.core.text import counted, fraction_text, tidy
+from ludometry.core.text import fraction_text, tidy
 
 PLAIN_SYMBOLS = "0123456789+-*/="
 MAXI_SYMBOLS = PLAIN_SYMBOLS + "()²³"
@@ -26,19 +26,16 @@ def symbols_of(length: int) -> str:
     return MAXI_SYMBOLS if length >= MAXI_LENGTH else PLAIN_SYMBOLS
 
 
-def read_equation(text: str, length: int) -> str:
-    """A true equation of this length, in the game's own symbols."""
-    equation = "".join(tidy(text).split()).translate(_OTHER_SPELLINGS).replace("^2", "²").replace("^3", "³")
-    if foreign := [symbol for symbol in equation if symbol not in symbols_of(length)]:
-        raise InputError(f"{quoted(foreign[0])} in {quoted(text)} is not one of {symbols_of(length)}")
-    if len(equation) != length:
-        raise InputError(f"{quoted(text)} has {counted(len(equation), 'symbol')}, but it needs {length}")
+def in_own_symbols(text: str) -> str:
+    return "".join(tidy(text).split()).translate(_OTHER_SPELLINGS).replace("^2", "²").replace("^3", "³")
+
+
+def check_true(equation: str) -> None:
     if equation.count("=") != 1:
-        raise InputError(f"{quoted(text)} is not an equation: it needs exactly one =")
+        raise InputError(f"{quoted(equation)} is not an equation: it needs exactly one =")
     left, right = sides(equation)
     if left.value != right.value:
-        raise InputError(f"{quoted(text)} is false: {_why_false(equation, left.value, right.value)}")
-    return equation
+        raise InputError(f"{quoted(equation)} is false: {_why_false(equation, left.value, right.value)}")
 
 
 def _why_false(equation: str, left: Fraction, right: Fraction) -> str:

@@ -2,42 +2,59 @@
 
 from functools import cache
 
+import numpy as np
+
 from ludometry.core.files import AnyPath
 from ludometry.guess.colouring import ELSEWHERE, SPELLINGS, read_colours
 from ludometry.guess.games.nerdle.answers import all_answers
-from ludometry.guess.games.nerdle.commuting import mark_wins
-from ludometry.guess.games.nerdle.equations import commuted_form, read_equation
+from ludometry.guess.games.nerdle.commuting import form_keys, mark_wins
+from ludometry.guess.games.nerdle.equations import check_true, commuted_form, in_own_symbols, symbols_of
+from ludometry.guess.games.nerdle.lookalikes import lookalikes
 from ludometry.guess.listed.game import ListedGame, mode_of
-from ludometry.guess.listed.rules import Rules
-from ludometry.guess.listed.words import Codes, Patterns
+from ludometry.guess.listed.rules import Rules, check_symbols
+from ludometry.guess.listed.words import Codes, Indices, Patterns, Words
+from ludometry.guess.looks import GREEN, GREY, PURPLE, Look
 from ludometry.guess.word_files import lexicon_with
 
 _SPELLINGS = SPELLINGS | {ELSEWHERE: SPELLINGS[ELSEWHERE] + "p🟪"}
+_MOST_GROUPED = 300
 _answers = cache(all_answers)
 
 
 class NerdleRules(Rules):
     def __init__(self, length: int, commutative: bool) -> None:
         super().__init__(length)
-        self.commutative = commutative
+        self.has_twins = commutative
+
+    def read_tiles(self, text: str) -> str:
+        return check_symbols(in_own_symbols(text), symbols_of(self.length), text)
 
     def read_guess(self, text: str) -> str:
-        return read_equation(text, self.length)
+        check_true(equation := super().read_guess(text))
+        return equation
 
     def read_feedback(self, text: str) -> str:
         return read_colours(text, self.length, _SPELLINGS)
 
     def score(self, guess: str, answer: str) -> str:
-        might_commute = self.commutative and sorted(guess) == sorted(answer)
+        might_commute = self.has_twins and sorted(guess) == sorted(answer)
         if might_commute and commuted_form(guess) == commuted_form(answer):
             return self.win
         return super().score(guess, answer)
 
     def table(self, answers: Codes, guesses: Codes) -> Patterns:
         table = super().table(answers, guesses)
-        if self.commutative:
+        if self.has_twins:
             mark_wins(table, answers, guesses, self.pattern(self.win))
         return table
+
+    def classes(self, answers: Codes) -> Indices:
+        if not self.has_twins:
+            return super().classes(answers)
+        return np.unique_inverse(form_keys(answers)).inverse_indices
+
+    def facts(self, words: Words, candidates: Indices) -> list[str]:
+        return lookalikes(words.spell(candidates)) if len(candidates) <= _MOST_GROUPED else []
 
 
 def nerdle_of(
@@ -53,4 +70,5 @@ def nerdle_of(
 ) -> ListedGame:
     rules = NerdleRules(length, commutative)
     lexicon = lexicon_with(_answers(length), rules.read_guess, answers, guesses)
-    return ListedGame(name, rules, lexicon, mode_of(hard, ultra_hard), max_guesses)
+    look = Look(name.replace("-", " ").capitalize(), paints={"g": GREEN, "y": PURPLE, "b": GREY})
+    return ListedGame(name, look, rules, lexicon, mode_of(hard, ultra_hard), max_guesses)

@@ -1,0 +1,82 @@
+"""A quick estimate of the guesses that a game will still take after a guess.
+
+Within a bucket, the likeliest answer takes one more guess, the next takes two, and later ones a little more
+the further down they rank. So the estimate needs only a counter for each pattern. Weights and costs are
+whole numbers, which makes equally good guesses tie exactly on any machine.
+"""
+
+from functools import lru_cache
+from math import log
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ludometry.core.jit import kernel
+from ludometry.guess.listed.words import Floats, Indices, Patterns
+
+Integers: TypeAlias = NDArray[np.int64]
+
+GUESS = 1 << 10
+"""The cost of one guess, for an answer of weight 1."""
+LOSS = 60 * GUESS
+"""What a lost game costs besides its guesses."""
+FAR = 6
+"""With this many guesses left, no loss is in sight."""
+
+_HEAVIEST = 1 << 20
+# A curve through the known optima of Wordle, Nerdle, Primel and Mastermind, and of their positions.
+_STEEPNESS, _EASY_RANKS = 1.5, 4
+
+
+def whole_weights(chances: Floats) -> Integers:
+    return np.ceil(chances / chances.max() * _HEAVIEST).astype(np.int64)
+
+
+def costs_by_rank(pattern_count: int, answers: int) -> Integers:
+    """For each number of guesses left (0 is no limit) and each rank: the cost after this guess."""
+    return _costs_by_rank(pattern_count, 1 << answers.bit_length())
+
+
+@lru_cache(maxsize=32)
+def _costs_by_rank(pattern_count: int, ranks: int) -> Integers:
+    guesses = np.ones(ranks)
+    guesses[1:] = 2 + _STEEPNESS / log(pattern_count + 1) * np.log1p(np.arange(ranks - 1) / _EASY_RANKS)
+    costs = np.empty((FAR, ranks), np.int64)
+    for left in range(FAR):
+        risk = np.clip(guesses - (left - 1), 0, 1) if left else 0
+        costs[left] = np.rint(GUESS * guesses + LOSS * risk)
+    return costs
+
+
+def counters(pattern_count: int) -> Integers:
+    """Scratch space for `estimate`, which one thread may use again and again."""
+    return np.zeros(pattern_count + 1, np.int64)
+
+
+@kernel
+def estimate(
+    table: Patterns,
+    rows: Indices,
+    columns: Indices,
+    weights: Integers,
+    by_rank: Integers,
+    win: int,
+    seen: Integers,
+) -> Integers:
+    """The cost after the guess of each column, over the answers of some rows, which come likeliest first."""
+    costs = np.empty(len(columns), np.int64)
+    floor = seen[-1]  # Counts are kept above a rising floor, so they never need clearing.
+    for at in range(len(columns)):
+        column, cost = np.uintp(columns[at]), 0
+        for signed_row in rows:
+            row = np.uintp(signed_row)  # An unsigned index needs no check for a negative one.
+            pattern = table[row, column]
+            if pattern != win:
+                count = max(seen[pattern], floor)
+                seen[pattern] = count + 1
+                cost += weights[row] * by_rank[np.uintp(count - floor)]
+        costs[at] = cost
+        floor += len(rows)
+    seen[-1] = floor
+    return costs

@@ -1,0 +1,104 @@
+"""Answers with their chances, against which guesses are measured."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ludometry.core import progress
+from ludometry.guess.listed.estimates import GUESS, Integers, counters, estimate, whole_weights
+from ludometry.guess.listed.ratings import Ratings, rate
+from ludometry.guess.listed.rules import Rules
+from ludometry.guess.listed.words import Codes, Floats, Indices, Patterns
+
+_CELLS_AT_ONCE = 4_000_000
+_FEWEST_COLUMNS_AT_ONCE = 24  # A table has a cost for each row, however few its columns.
+_CELLS_WORTH_SHOWING = 100_000_000
+_SIFTING_RATIO = 5
+_FEWEST_SIFTED = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    """The answers come likeliest first."""
+
+    rules: Rules
+    answers: Codes
+    chances: Floats
+
+    def __len__(self) -> int:
+        return len(self.answers)
+
+    @cached_property
+    def weights(self) -> Integers:
+        return whole_weights(self.chances)
+
+    @cached_property
+    def win(self) -> int:
+        return self.rules.pattern(self.rules.win)
+
+    def _measured(self, guesses: Codes, measure: Callable[[Patterns], NDArray[Any]]) -> NDArray[Any]:
+        """Goes through the table in blocks of columns, since all of it may not fit in memory."""
+        width = max(_CELLS_AT_ONCE // len(self), _FEWEST_COLUMNS_AT_ONCE)
+        blocks = (guesses[first : first + width] for first in range(0, len(guesses), width))
+        parts = (measure(self.rules.table(self.answers, block)) for block in blocks)
+        if len(self) * len(guesses) < _CELLS_WORTH_SHOWING:
+            return np.concatenate(list(parts), axis=-1)
+        done = []
+        with progress.task("Rating guesses", len(guesses)) as advance:
+            for part in parts:
+                done.append(part)
+                advance(part.shape[-1])
+        return np.concatenate(done, axis=-1)
+
+    def estimates_in(self, table: Patterns, by_rank: Integers) -> Integers:
+        rows, columns = map(np.arange, table.shape)
+        return estimate(
+            table, rows, columns, self.weights, by_rank, self.win, counters(self.rules.pattern_count)
+        )
+
+    def estimates(self, guesses: Codes, by_rank: Integers) -> Integers:
+        return self._measured(guesses, lambda table: self.estimates_in(table, by_rank))
+
+    def ratings(self, guesses: Codes) -> Ratings:
+        patterns = self.rules.pattern_count
+        return Ratings(*self._measured(guesses, lambda table: rate(table, self.chances, patterns, self.win)))
+
+    def guesses_for(self, cost: Integers) -> Floats:
+        """A cost after a guess as the mean number of guesses, with that one."""
+        return 1 + cost / (GUESS * float(self.weights.sum()))
+
+    def likeliest(self, count: int) -> "Field":
+        return Field(self.rules, self.answers[:count], self.chances[:count] / self.chances[:count].sum())
+
+    def sample(self, count: int) -> "Field":
+        """Answers at even steps of the running chance, and so always the same ones."""
+        steps = (np.arange(count) + 0.5) / count
+        rows, times = np.unique(self._running_chance.searchsorted(steps), return_counts=True)
+        order = np.argsort(-times, kind="stable")
+        return Field(self.rules, self.answers[rows[order]], times[order] / count)
+
+    @cached_property
+    def _running_chance(self) -> Floats:
+        return self.chances.cumsum()
+
+    def holding(self, chance: float) -> int:
+        """How many of the likeliest answers it takes to reach this chance."""
+        return min(int(self._running_chance.searchsorted(chance)) + 1, len(self))
+
+    def sifted(self, guesses: Codes, cells: int) -> Indices:
+        """As many promising guesses as make a table of about this size.
+
+        Each round drops the guesses that tell least about a sample, and the next takes a larger sample.
+        """
+        kept, wanted = np.arange(len(guesses)), max(cells // len(self), _FEWEST_SIFTED)
+        while len(kept) > wanted:
+            sample = self.sample(max(cells // len(kept), 1))
+            sizes = np.arange(len(sample) + 1)
+            by_rank = np.rint(GUESS * np.diff(sizes * np.log2(np.maximum(sizes, 1)))).astype(np.int64)
+            order = np.argsort(sample.estimates(guesses[kept], by_rank), kind="stable")
+            kept = np.sort(kept[order[: max(len(kept) // _SIFTING_RATIO, wanted)]])
+        return kept
