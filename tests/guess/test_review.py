@@ -78,7 +78,8 @@ def test_a_lost_game_and_an_unknown_answer(cli, words):
     "pasted",
     [
         "Wordle 1,000 3/6*\n\n🟨⬛🟨⬛⬛\n⬛🟩🟩🟩🟩\n🟩🟩🟩🟩🟩\n",
-        "Phew! 12/25/2026\r\nWordle 1,000 🎉 3/6\r\n🟦⬜️🟦⬜️⬜️ 3\r\n⬜🟧🟧🟧🟧\r\n🟧 🟧 🟧 🟧 🟧\r\nexample.com/1/2",
+        "Phew! 12/25/2026\r\nWordle 1,000 🎉 3/6\r\n🟦⬜️🟦⬜️⬜️ 3\r\n⬜🟧🟧🟧🟧\r\n"
+        "🟧 🟧 🟧 🟧 🟧\r\nexample.com/1/2",
         "Wordle 1 3/6 🟨⬛🟨⬛⬛ ⬛🟩🟩🟩🟩 🟩🟩🟩🟩🟩",
         "🟨⬛🟨⬛⬛\n:black_large_square:" + ":large_green_square:" * 4 + "\n" + ":green_square:" * 5,
         "Wordle 3/6\nY.Y..\nbgggg\nggggg",

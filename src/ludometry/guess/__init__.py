@@ -1,17 +1,11 @@
 """Best play in Wordle and its family."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from ludometry.guess.advice import Advice, Candidates, Score, candidates, score, suggest
-from ludometry.guess.assistance import Assistant, assist
-from ludometry.guess.comparison import Comparison, Contender, compare
-from ludometry.guess.cover import Covers, covers
-from ludometry.guess.evaluation import Evaluation, draw_targets, evaluate
-from ludometry.guess.grid_reviews import GridReview, review_grid
-from ludometry.guess.playing import Round, play
 from ludometry.guess.protocol import Game
-from ludometry.guess.ranking import Openers, openers
 from ludometry.guess.registry import game
-from ludometry.guess.reviews import Review, review
-from ludometry.guess.targets import read_targets
 
 __all__ = [
     "Advice",
@@ -42,3 +36,34 @@ __all__ = [
     "score",
     "suggest",
 ]
+
+_LOADED_ON_FIRST_USE = {
+    "assistance": ("Assistant", "assist"),
+    "comparison": ("Comparison", "Contender", "compare"),
+    "cover": ("Covers", "covers"),
+    "evaluation": ("Evaluation", "draw_targets", "evaluate"),
+    "grid_reviews": ("GridReview", "review_grid"),
+    "playing": ("Round", "play"),
+    "ranking": ("Openers", "openers"),
+    "reviews": ("Review", "review"),
+    "targets": ("read_targets",),
+}
+
+if TYPE_CHECKING:
+    from ludometry.guess.assistance import Assistant, assist
+    from ludometry.guess.comparison import Comparison, Contender, compare
+    from ludometry.guess.cover import Covers, covers
+    from ludometry.guess.evaluation import Evaluation, draw_targets, evaluate
+    from ludometry.guess.grid_reviews import GridReview, review_grid
+    from ludometry.guess.playing import Round, play
+    from ludometry.guess.ranking import Openers, openers
+    from ludometry.guess.reviews import Review, review
+    from ludometry.guess.targets import read_targets
+else:
+
+    def __getattr__(name: str) -> object:
+        """A plain suggestion should not wait for what it does not use."""
+        for module, names in _LOADED_ON_FIRST_USE.items():
+            if name in names:
+                return getattr(import_module(f"{__name__}.{module}"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -104,9 +104,9 @@ def _show_covers(covers: guess.Covers) -> None:
     )
     most = ", the most there can be" if covers.most and covers.covered < covers.symbols else ""
     verb = "covers" if covers.found == 1 else "cover"
-    output.say(f"{'Exactly ' if covers.complete else ''}{sets} {verb} {share} symbols{most}.")
+    output.say(f"{'Exactly' if covers.complete else 'At least'} {sets} {verb} {share} symbols{most}.")
     if not covers.complete:
-        output.say("There may be more, and better ones: the search did not go through all.")
+        output.say("These are the most promising ones; others may be better.")
     if covers.method == "simulation":
         output.say("Bits and chances are estimated from a sample of answers.")
     output.say()

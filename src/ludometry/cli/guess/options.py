@@ -53,7 +53,7 @@ GAME_OPTIONS = {
     "max_guesses": GameOption(_RULES, int, "--max-guesses", "The guesses that a game allows.", "N"),
     "answers": GameOption(_LISTS, Path, "--answers", "The possible answers, all equally likely.", "FILE"),
     "guesses": GameOption(_LISTS, Path, "--guesses", "The further words that the game accepts.", "FILE"),
-    "prior": GameOption(_LISTS, str, "--prior", "frequency or uniform.", "NAME"),
+    "prior": GameOption(_LISTS, str, "--prior", "frequency or uniform; mahjong: fitted or natural.", "NAME"),
     "frequencies": GameOption(_LISTS, Path, "--frequencies", "Words and their frequencies.", "FILE"),
     "midpoint": GameOption(_LISTS, float, "--midpoint", "The rank at which the prior is a half.", "RANK"),
     "width": GameOption(_LISTS, float, "--width", "How slowly the prior falls around that rank.", "RANKS"),

@@ -11,9 +11,9 @@ import numpy as np
 
 from ludometry.core.errors import InputError, choose, quoted
 from ludometry.core.text import counted
+from ludometry.guess.boards import choice
 from ludometry.guess.clues import is_won
 from ludometry.guess.listed.position import ListedPosition
-from ludometry.guess.listed.words import Codes, Floats
 from ludometry.guess.looks import BETWEEN_BOARDS, SOLVED
 from ludometry.guess.protocol import Candidate, Clue, Suggestion
 
@@ -22,10 +22,6 @@ if TYPE_CHECKING:
 
 BETWEEN_WORDS = "+"
 _WORDS_NAMED = 6
-_OPENERS_RATED = 20
-_TIE_DIGITS = 10
-# Misses on one board tell about the others too, so n boards need n to this power times the misses of one.
-_SHARED_MISSES = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,44 +107,17 @@ class BoardsPosition:
         """These games have no hard mode."""
 
     def rate(self, guess: str) -> Suggestion:
-        """`win_chance` is the chance to solve at least one board."""
-        return Suggestion(guess, *self._figures(self.game.board.lexicon.words.encode([guess]))[:, 0].tolist())
-
-    def _figures(self, guesses: Codes) -> Floats:
-        """The figures of a `Suggestion` (rows) for each guess (column).
-
-        Each open board takes the guess that solves it, and besides there are the guesses that solve none.
-        """
-        rated = {board: board.ratings(guesses) for board in set(self._open.values())}
-        bits, wins, to_go = np.array(
-            [(rated[b].bits, rated[b].win_chance, rated[b].expected_guesses) for b in self._open.values()]
-        ).transpose(1, 0, 2)
-        boards = len(self._open)
-        later_misses = (to_go - 2 + wins).sum(axis=0) * boards ** (_SHARED_MISSES - 1)
-        solves = 1 - (1 - wins).prod(axis=0)
-        return np.maximum([bits.sum(axis=0), solves, 1 + boards - solves + later_misses], 0)
+        boards = list(self._open.values())
+        return boards[0].rate(guess) if len(boards) == 1 else choice.rated(boards, [guess])[0]
 
     def suggest(self, count: int, strategy: str | None = None) -> list[Suggestion]:
         strategy = choose("strategy", strategy or self.game.strategies[0], self.game.strategies)
-        boards, words = list(self._open.values()), self.game.board.lexicon.words
-        if len(boards) == 1:
-            return boards[0].suggest(count, strategy)
-        if self.clues:
-            guesses = reduce(np.union1d, [board.allowed for board in boards])
-        else:  # The boards are still alike, and one board knows its best openers at once.
-            guesses = words.indices(
-                [each.guess for each in boards[0].suggest(max(count, _OPENERS_RATED), strategy)]
-            )
-        figures = self._figures(words.codes[guesses])
-        bits, solves, to_go = figures.round(_TIE_DIGITS)
-        # A word that is certain must be played anyway, and is best played while its clue is of use.
-        urgent = solves if boards[0].guesses_left == len(boards) else solves == 1
-        order = np.lexsort((-bits, to_go if strategy == "expected" else -bits, -urgent.astype(float)))
-        best = order[(bits[order] > 0) | (solves[order] > 0)][:count]
-        return [
-            Suggestion(guess, *figures[:, at].tolist())
-            for guess, at in zip(words.spell(guesses[best]), best, strict=True)
-        ]
+        boards = list(self._open.values())
+        if not boards or not self.count:
+            return []
+        return (
+            boards[0].suggest(count, strategy) if len(boards) == 1 else choice.best(boards, count, strategy)
+        )
 
     def facts(self) -> list[str]:
         if not self.clues:

@@ -25,7 +25,8 @@ class Cover(Result):
 class Covers(Result):
     """The best of the sets `found` of `size` openers that have `covered` of the game's `symbols`.
 
-    If `most`, no set of that size covers more. If `complete`, every set that covers as many was found.
+    If `most`, no set of that size covers more. If `complete`, every set that covers as many was found,
+    but for those in which two openers have the very same symbols.
     """
 
     method: Method

@@ -1,0 +1,70 @@
+"""Rates and ranks guesses for all open boards at once."""
+
+from collections.abc import Callable, Sequence
+from functools import reduce
+
+import numpy as np
+
+from ludometry.guess.listed.estimates import costs_by_rank
+from ludometry.guess.listed.position import ListedPosition
+from ludometry.guess.listed.words import Codes, Floats, Indices
+from ludometry.guess.protocol import Suggestion
+
+_CELLS = 4_000_000
+_TIE_DIGITS = 10
+# A miss on one board tells about the others too: n boards take n to this power times the misses of one.
+_SHARED_MISSES = 0.5
+
+
+def _on_each(boards: Sequence[ListedPosition], measure: Callable[[ListedPosition], Floats]) -> Floats:
+    """A row for each board. At the start they are all the same one, which is measured once."""
+    measured = {board: measure(board) for board in set(boards)}
+    return np.array([measured[board] for board in boards])
+
+
+def _guesses_alone(board: ListedPosition, guesses: Codes) -> Floats:
+    by_rank = costs_by_rank(board.game.rules.pattern_count, board.count)[0]
+    return board.field.guesses_for(board.field.estimates(guesses, by_rank))
+
+
+def _solves_any(wins: Floats) -> Floats:
+    chance: Floats = 1 - (1 - wins).prod(axis=0)
+    return chance
+
+
+def _guesses_to_go(boards: Sequence[ListedPosition], guesses: Codes, wins: Floats) -> Floats:
+    """Each board takes the guess that solves it. Besides there are the misses, which solve none."""
+    later_misses = _on_each(boards, lambda board: _guesses_alone(board, guesses)) - 2 + wins
+    shared: Floats = later_misses.mean(axis=0) * len(boards) ** _SHARED_MISSES
+    return len(boards) + (1 - _solves_any(wins)) + shared
+
+
+def rated(boards: Sequence[ListedPosition], guesses: Sequence[str]) -> list[Suggestion]:
+    """`win_chance` is the chance to solve at least one board."""
+    codes = boards[0].game.lexicon.words.encode(guesses)
+    ratings = _on_each(boards, lambda board: np.array(board.field.ratings(codes)[:2]))
+    bits, wins = ratings[:, 0].sum(axis=0).round(_TIE_DIGITS), ratings[:, 1]
+    figures = (np.abs(bits), _solves_any(wins), _guesses_to_go(boards, codes, wins))
+    return list(map(Suggestion, guesses, *(figure.tolist() for figure in figures)))
+
+
+def _win_chances(board: ListedPosition, guesses: Indices) -> Floats:
+    chances = np.zeros(len(board.game.lexicon.words))
+    chances[board.candidates] = board.chances
+    return chances[guesses]
+
+
+def best(boards: Sequence[ListedPosition], count: int, strategy: str) -> list[Suggestion]:
+    guesses = reduce(np.union1d, [board.shortlist(count, _CELLS // len(boards)) for board in set(boards)])
+    codes = boards[0].codes(guesses)
+    wins = _on_each(boards, lambda board: _win_chances(board, guesses))
+    if strategy == "entropy":
+        costs = -_on_each(boards, lambda board: board.field.ratings(codes).bits).sum(axis=0)
+    else:
+        costs = _guesses_to_go(boards, codes, wins)
+    # A word that is certain must be played anyway, and is best played while its clue is of use.
+    solves = _solves_any(wins).round(_TIE_DIGITS)
+    urgency = solves if boards[0].guesses_left == len(boards) else np.floor(solves)
+    order = np.lexsort((-solves, costs.round(_TIE_DIGITS), -urgency))[:count]
+    suggestions = rated(boards, boards[0].game.lexicon.words.spell(guesses[order]))
+    return [each for each in suggestions if each.bits or each.win_chance]
