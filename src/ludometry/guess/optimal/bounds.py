@@ -1,0 +1,181 @@
+"""Lower bounds on the total of a position, from cheap to dear, short of a search."""
+
+import numpy as np
+
+from ludometry.guess.optimal.cache import key_of, recall, remember
+from ludometry.guess.optimal.hard_mode import is_allowed, list_allowed
+from ludometry.guess.optimal.landmarks import add_landmark, branching_from_landmarks
+from ludometry.guess.optimal.lanes import inner_kernel, unsigned
+from ludometry.guess.optimal.scan import scan
+from ludometry.guess.optimal.state import (
+    EXACT,
+    IMPOSSIBLE,
+    ROUGH,
+    SCANNED,
+    WIDTH,
+    WORK,
+    Board,
+    Ints,
+    Node,
+    Search,
+    View,
+)
+
+RECALL, GLANCE, SCAN = range(3)
+"""Ways to a bound: look it up; try the guesses that can win; try all guesses."""
+
+_FEWEST_RECALLED = 5
+_MOST_GLANCED = 14
+_FEWEST_IN_LANDMARK = 10
+
+
+@inner_kernel
+def fewest_guesses(size: int, left: int, branching: int, most_wins: int) -> int:
+    """A lower bound: each further guess multiplies the rows that can be won by at most `branching`."""
+    total, winnable = size, most_wins
+    for _ in range(left):
+        if size <= winnable:
+            return total
+        total += size - winnable
+        winnable *= branching
+    return IMPOSSIBLE
+
+
+@inner_kernel
+def is_plain(size: int, most_wins: int) -> bool:
+    """Whether `fewest_guesses` is the total: guess one row, then the other."""
+    return size == 1 or (size == 2 and most_wins == 1)
+
+
+@inner_kernel
+def count_buckets(board: Board, rows: Ints, column: int, sizes: Ints, patterns: Ints) -> int:
+    """Add the size of each bucket to `sizes`, and list the patterns that occur."""
+    count = 0
+    for row in rows:
+        pattern = board.table[unsigned(row), unsigned(column)]
+        patterns[unsigned(count)] = pattern
+        count += sizes[pattern] == 0
+        sizes[pattern] += 1
+    return count
+
+
+@inner_kernel
+def bound_by_sizes(
+    board: Board, node: Node, column: int, sizes: Ints, patterns: Ints
+) -> tuple[int, bool, int]:
+    """A bound on the total with this guess first, whether it is exact, and the rows that the guess wins."""
+    total, is_exact, wins = len(node.rows), True, 0
+    for pattern in patterns[: count_buckets(board, node.rows, column, sizes, patterns)]:
+        size, sizes[pattern] = sizes[pattern], 0
+        if pattern == board.win:
+            wins = size
+        else:
+            total += fewest_guesses(size, node.left - 1, node.branching, node.most_wins)
+            is_exact &= is_plain(size, node.most_wins)
+    return min(total, IMPOSSIBLE), is_exact, wins
+
+
+@inner_kernel
+def list_winners(search: Search, node: Node, columns: Ints) -> int:
+    """The allowed guesses that win some row."""
+    allowed, count = search.frames.allowed[node.depth if node.restriction else 0], 0
+    for row in node.rows:
+        for column in search.board.winners[row]:
+            if column >= 0 and not search.marked[column] and is_allowed(allowed, column):
+                search.marked[column] = True
+                columns[count] = column
+                count += 1
+    for column in columns[:count]:
+        search.marked[column] = False
+    return count
+
+
+@inner_kernel
+def allowed_view(search: Search, node: Node, view: View, columns: Ints) -> View:
+    if not node.restriction:
+        return view
+    allowed = columns[: list_allowed(search.frames.allowed[node.depth], columns)]
+    return View(view.cells, view.starts, allowed, bool(node.restriction))
+
+
+@inner_kernel
+def _best_winner(search: Search, node: Node) -> tuple[int, bool]:
+    """The least bound of a guess that can win, and whether it is exact."""
+    least, is_exact = IMPOSSIBLE, False
+    floor = fewest_guesses(len(node.rows), node.left, node.branching, node.most_wins)
+    winners = search.frames.winners[node.depth]
+    for column in winners[: list_winners(search, node, winners)]:
+        search.counters[WORK] += 8 * len(node.rows)
+        total, exact, _ = bound_by_sizes(search.board, node, column, search.sizes, search.patterns)
+        if total < least or (total == least and exact):
+            least, is_exact = total, exact
+            if is_exact and least == floor:
+                break
+    return least, is_exact
+
+
+@inner_kernel
+def _bound_by_branching(node: Node, branching: int) -> int:
+    return fewest_guesses(len(node.rows), node.left, branching, node.most_wins)
+
+
+@inner_kernel
+def _look_up(search: Search, node: Node) -> tuple[int, int]:
+    lower, quality = recall(search.cache, key_of(search.board.keys, node, search.counters[WIDTH]))
+    search.counters[WORK] += 200
+    if quality == ROUGH and len(node.rows) >= _FEWEST_IN_LANDMARK:
+        search.counters[WORK] += 1000 + 30 * len(node.rows)
+        lower = max(lower, _bound_by_branching(node, branching_from_landmarks(search.landmarks, node)))
+    return lower, quality
+
+
+@inner_kernel
+def _try_guesses(search: Search, node: Node, view: View, way: int, bound: int) -> tuple[int, int]:
+    size = len(node.rows)
+    lower, is_exact = _best_winner(search, node) if size <= 200 else (IMPOSSIBLE, False)
+    if lower <= 2 * size:  # No guess that cannot win does better.
+        return lower, EXACT if is_exact else SCANNED
+    if way == GLANCE:
+        return 2 * size, ROUGH
+    # A scan goes on past the bound, as the next guess will want to know a little more.
+    wanted = 1 if node.left == 2 else 2 * max(bound - 2 * size, 0) + 2
+    limit = min(lower - 2 * size, wanted, 2 * size)
+    view = allowed_view(search, node, view, search.scanner.columns)
+    found = scan(search.scanner, view, node, limit, np.bool_(True), search.frames.extras[node.depth])
+    search.counters[WORK] += found.work
+    if size >= _FEWEST_IN_LANDMARK and found.branching < size - 1:
+        add_landmark(search.landmarks, search.counters, node, found.branching)
+    if size > 200:
+        lower = 2 * size + found.extra - node.most_wins
+        return max(lower, _bound_by_branching(node, found.branching)), SCANNED if found.column >= 0 else ROUGH
+    if found.column >= 0:
+        lower = 2 * size + found.extra
+        total, is_exact, _ = bound_by_sizes(search.board, node, found.column, search.sizes, search.patterns)
+        is_exact &= total == lower
+    elif 2 * size + limit < lower:
+        return 2 * size + limit, ROUGH
+    if is_exact:
+        return lower, EXACT
+    return max(lower, _bound_by_branching(node, found.branching)), SCANNED
+
+
+@inner_kernel
+def is_worth_trying(way: int, size: int, quality: int) -> bool:
+    if way == RECALL:
+        return quality != EXACT and size >= _FEWEST_RECALLED
+    return quality == ROUGH and (way == SCAN or size <= _MOST_GLANCED)
+
+
+@inner_kernel
+def estimate(search: Search, node: Node, view: View, way: int, known: int, bound: int) -> tuple[int, int]:
+    """A lower bound of at least `known`, and its quality. There is no need to go past `bound`."""
+    work_before = search.counters[WORK]
+    lower, quality = _look_up(search, node) if way == RECALL else _try_guesses(search, node, view, way, bound)
+    if quality != EXACT:
+        lower = max(lower, known)
+    if lower > len(node.rows) * node.left:
+        lower, quality = IMPOSSIBLE, EXACT
+    if way != RECALL and (way == SCAN or quality == EXACT) and len(node.rows) >= _FEWEST_RECALLED:
+        key = key_of(search.board.keys, node, search.counters[WIDTH])
+        remember(search.cache, key, lower, quality, search.counters[WORK] - work_before)
+    return lower, quality

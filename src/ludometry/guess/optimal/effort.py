@@ -1,0 +1,50 @@
+"""What a search may use."""
+
+import math
+import re
+from dataclasses import dataclass
+
+from ludometry.core.errors import InputError, quoted
+from ludometry.core.files import AnyPath, check_writable
+from ludometry.core.parallel import job_count
+from ludometry.guess.optimal import limits
+
+_MEGABYTES_IN = {"k": 1e-3, "": 1.0, "m": 1.0, "g": 1e3, "t": 1e6}
+
+
+@dataclass(frozen=True)
+class Effort:
+    """None of these changes a total that is proven."""
+
+    jobs: int | None = None
+    """Threads; by default one for each core."""
+    scheduler: str | None = None
+    """The address of a dask scheduler, whose workers are used instead."""
+    checkpoint: AnyPath | None = None
+    """A file to resume from, if it exists, and to save progress in."""
+    memory: str | float | None = None
+    """The most for the cache of each process: megabytes, or a text such as "2GB"."""
+    time_limit: float | None = None
+    """Seconds, after which the best so far is the result."""
+
+    def __post_init__(self) -> None:
+        job_count(self.jobs)
+        if self.jobs is not None and self.scheduler is not None:
+            raise InputError("with a scheduler the workers decide how many jobs run; leave out --jobs")
+        if self.time_limit is not None and not 0 <= self.time_limit < math.inf:
+            raise InputError(f"the time limit must be a number of seconds from 0 up, not {self.time_limit}")
+        if self.checkpoint is not None:
+            check_writable(self.checkpoint)
+        self.cache_bytes(1)
+
+    def cache_bytes(self, default_megabytes: int) -> int:
+        if self.memory is None:
+            return default_megabytes * 10**6
+        typed = re.fullmatch(r"([0-9]*\.?[0-9]+)\s*(?:([kmgt])(?:i?b)?)?", str(self.memory).strip().lower())
+        if not typed:
+            raise InputError(f"the memory {quoted(self.memory)} must be an amount such as 500MB or 2GB")
+        megabytes = float(typed[1]) * _MEGABYTES_IN[typed[2] or ""]
+        if megabytes < 1:
+            raise InputError(f"the cache needs at least 1MB, not {quoted(self.memory)}")
+        limits.CACHE_MEGABYTES.check(megabytes)
+        return int(megabytes * 10**6)

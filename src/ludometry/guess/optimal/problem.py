@@ -1,0 +1,74 @@
+"""A position as the search takes it: small enough to send to another machine, and with a fingerprint."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ludometry.core.errors import InputError
+from ludometry.guess import limits as game_limits
+from ludometry.guess.games.mastermind import MastermindRules
+from ludometry.guess.listed.position import ListedPosition
+from ludometry.guess.listed.rules import Rules
+from ludometry.guess.listed.words import Codes, Words
+from ludometry.guess.optimal import limits
+from ludometry.guess.optimal.state import FIT_CLUES, FREE, REUSE_HINTS
+from ludometry.guess.protocol import Position
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """`words` has the answers, then the other guesses, and last an opener that is not among them, if any."""
+
+    rules: Rules
+    words: Words
+    answer_count: int
+    guess_count: int
+    left: int
+    demands: int
+    played: Codes
+    """The guesses so far."""
+
+    @classmethod
+    def of(cls, position: Position, opener: str | None = None, *, unlimited: bool = False) -> "Problem":
+        if not isinstance(position, ListedPosition):
+            raise InputError("an exact search needs a game whose answers can be listed")
+        game, known = position.game, position.game.lexicon.words
+        demands = FREE if game.mode == "normal" else FIT_CLUES
+        if game.mode == "hard" and not isinstance(game.rules, MastermindRules):
+            demands = REUSE_HINTS
+        guess_count = len(position.allowed)
+        limits.TABLE_CELLS.check(
+            guess_count * (guess_count if demands == FIT_CLUES else position.count),
+            "give clues, or shorter lists",
+        )
+        others = np.setdiff1d(position.allowed, position.candidates, assume_unique=True)
+        words = Words(known.alphabet, known.codes[np.concatenate([position.candidates, others])])
+        if opener is not None and words.find(opener) is None:
+            alphabet = known.alphabet + "".join(sorted(set(opener) - set(known.alphabet)))
+            words = Words(alphabet, np.vstack([words.codes, Words(alphabet, words.codes).encode([opener])]))
+        left = position.guesses_left
+        if left is None or unlimited:
+            left = game_limits.GUESSES.most
+        left = max(min(left, position.count + 1), 0)  # Only an opener can fail to rule out an answer.
+        played = known.encode([clue.guess for clue in position.clues])
+        return cls(game.rules, words, position.count, guess_count, left, demands, played)
+
+    def spell(self, column: int) -> str:
+        return self.words.spell([column])[0]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Equal for problems that are the same."""
+        settings = sorted(item for item in vars(self.rules).items() if isinstance(item[1], int | str))
+        facts = (
+            type(self.rules).__name__,
+            settings,
+            self.words.alphabet,
+            self.answer_count,
+            self.guess_count,
+        )
+        digest = hashlib.sha256(repr((*facts, self.left, self.demands)).encode())
+        digest.update(self.words.codes.tobytes())
+        return digest.hexdigest()

@@ -1,0 +1,83 @@
+"""What a proof has established so far, and the checkpoint file that keeps it."""
+
+import base64
+import hashlib
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ludometry.core.documents import check_version
+from ludometry.core.errors import InputError
+from ludometry.core.files import AnyPath, read_bytes, write_text
+from ludometry.guess.optimal import limits
+from ludometry.guess.optimal.cache import copy_costly, restore
+from ludometry.guess.optimal.solver import Finding
+from ludometry.guess.optimal.state import Ints
+
+FORMAT, VERSION = "ludometry checkpoint", 1
+
+_MOST_ENTRIES = 200_000
+_LEAST_COST = 20  # Positions that took under 2**20 of work, about a millisecond, are not worth keeping.
+
+
+@dataclass
+class Record:
+    question: str
+    """A fingerprint of the lists and options."""
+    openers: dict[int, Finding] = field(default_factory=dict)
+    buckets: dict[int, Finding] = field(default_factory=dict)
+    """By pattern, for the one opener that is solved a bucket at a time."""
+
+
+def _checksum(content: dict[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+
+def _costly_entries(cache: Ints) -> Ints:
+    entries, least_cost = np.empty((_MOST_ENTRIES, 2), np.int64), _LEAST_COST
+    while (count := copy_costly(cache, least_cost, entries)) > len(entries):
+        least_cost += (count // len(entries)).bit_length()
+    return entries[:count]
+
+
+def _as_rows(findings: dict[int, Finding]) -> list[Any]:
+    return [[key, total, lines and list(lines.items())] for key, (total, lines) in findings.items()]
+
+
+def _as_findings(rows: list[Any]) -> dict[int, Finding]:
+    return {key: Finding(total, lines and dict(lines)) for key, total, lines in rows}
+
+
+def save_checkpoint(path: AnyPath, record: Record, cache: Ints) -> None:
+    """With the costliest part of the cache, so that a long bucket need not start again."""
+    content = {
+        "format": FORMAT,
+        "version": VERSION,
+        "question": record.question,
+        "openers": _as_rows(record.openers),
+        "buckets": _as_rows(record.buckets),
+        "cache": base64.b64encode(_costly_entries(cache).astype("<i8").tobytes()).decode(),
+    }
+    write_text(path, json.dumps({**content, "checksum": _checksum(content)}, separators=(",", ":")) + "\n")
+
+
+def load_checkpoint(path: AnyPath, question: str, cache: Ints) -> Record:
+    """An empty file is a new checkpoint."""
+    text = read_bytes(path, limits.CHECKPOINT_BYTES)
+    if not text.strip():
+        return Record(question)
+    try:
+        content = json.loads(text)
+    except (ValueError, RecursionError):
+        content = None
+    if not isinstance(content, dict) or content.get("format") != FORMAT:
+        raise InputError(f"{path} is not a checkpoint, or is damaged; name another file")
+    check_version(content.get("version"), VERSION, path)
+    if content.pop("checksum", None) != _checksum(content):
+        raise InputError(f"the checkpoint {path} is damaged; delete it to start again")
+    if content["question"] != question:
+        raise InputError(f"the checkpoint {path} is from other lists, clues or options; name another file")
+    restore(cache, np.frombuffer(base64.b64decode(content["cache"]), "<i8").astype(np.int64).reshape(-1, 2))
+    return Record(question, _as_findings(content["openers"]), _as_findings(content["buckets"]))

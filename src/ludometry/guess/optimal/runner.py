@@ -1,0 +1,88 @@
+"""Running the tasks of a proof: on threads or a cluster, against the clock, and with checkpoints."""
+
+import math
+import os
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from typing import Any, TypeVar
+
+from ludometry.core import cluster, progress
+from ludometry.core.text import counted
+from ludometry.guess.optimal.effort import Effort
+from ludometry.guess.optimal.problem import Problem
+from ludometry.guess.optimal.record import Record, load_checkpoint, save_checkpoint
+from ludometry.guess.optimal.solver import Solver
+from ludometry.guess.optimal.tasks import Shipment, Source, end_run
+
+Value = TypeVar("Value")
+
+_POLL_SECONDS = 0.1
+_FIRST_SAVE_SECONDS, _MOST_SAVE_SECONDS = 1.0, 30.0
+
+
+class OutOfTimeError(Exception):
+    pass
+
+
+class Runner:
+    """Tasks run within `working`, which stops them and saves the checkpoint however it ends."""
+
+    def __init__(self, problem: Problem, question: str, effort: Effort, default_megabytes: int) -> None:
+        self.effort, self._start = effort, time.monotonic()
+        self._next_save = self._start + _FIRST_SAVE_SECONDS
+        cache_bytes = effort.cache_bytes(default_megabytes)
+        self.solver = Solver(problem, cache_bytes)
+        self.record = Record(question)
+        self._source: Source = self.solver
+        if effort.scheduler is not None:
+            self._source = Shipment(os.urandom(16).hex(), problem, cache_bytes)
+        if effort.checkpoint is not None and os.path.exists(os.path.expanduser(effort.checkpoint)):  # noqa: PTH110, PTH111
+            self.record = load_checkpoint(effort.checkpoint, question, self.solver.cache)
+            done = counted(len(self.record.openers), "opener"), counted(len(self.record.buckets), "bucket")
+            progress.note(f"resuming from {effort.checkpoint}, with {done[0]} and {done[1]} done")
+
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        with ExitStack() as stack:
+            stack.callback(self._save)
+            if isinstance(self._source, Shipment):
+                workers = cluster.cluster(str(self.effort.scheduler), partial(end_run, self._source.run))
+            else:
+                workers = cluster.threads(self.effort.jobs, self.solver.stop)
+            self._workers = stack.enter_context(workers)
+            self.capacity = self._workers.capacity()
+            yield
+
+    def _save(self) -> None:
+        if self.effort.checkpoint is not None:
+            before = time.monotonic()
+            save_checkpoint(self.effort.checkpoint, self.record, self.solver.cache)
+            now = time.monotonic()
+            pause = min(max((now - self._start) / 4, _FIRST_SAVE_SECONDS), _MOST_SAVE_SECONDS)
+            self._next_save = now + max(pause, 20 * (now - before))
+
+    def results(
+        self, task: Callable[..., Value], arguments: Iterator[tuple[Any, ...]], *, on_the_clock: bool = True
+    ) -> Iterator[Value]:
+        """As they finish. Arguments are taken only when a worker is nearly free, so they can be up to date."""
+        limit = self.effort.time_limit
+        deadline = self._start + limit if on_the_clock and limit is not None else math.inf
+        pending: set[Future[Value]] = set()
+        next_count = time.monotonic() + 1
+        while True:
+            while len(pending) < 2 * self.capacity and (each := next(arguments, None)) is not None:
+                pending.add(self._workers.executor.submit(task, self._source, *each))
+            if not pending:
+                return
+            if time.monotonic() >= deadline:
+                raise OutOfTimeError
+            finished, pending = wait(pending, _POLL_SECONDS, FIRST_COMPLETED)
+            for future in finished:
+                yield future.result()
+            if time.monotonic() >= self._next_save:
+                self._save()
+            if time.monotonic() >= next_count:
+                self.capacity, next_count = self._workers.capacity(), time.monotonic() + 1

@@ -1,0 +1,137 @@
+"""How well every guess splits a set of rows, for a block of guesses at a time.
+
+The *rank* of a row is the number of earlier rows in its bucket. After a guess that does not win, each row
+needs a second guess. That one wins at most `most_wins` rows of a bucket, so those of a higher rank need a
+third. The second and third together win at most `branching` times as many, so still higher ranks need a
+fourth. A guess's *extra* counts these third and fourth guesses: it costs at least 2 * rows + extra.
+"""
+
+from typing import NamedTuple
+
+from ludometry.guess.optimal.lanes import (
+    LANES,
+    add_surplus,
+    bare_kernel,
+    count_at_least,
+    count_equal,
+    filled,
+    inner_kernel,
+    load,
+    prefetch,
+    smallest,
+    store,
+    unsigned,
+)
+from ludometry.guess.optimal.state import Counts, Ints, Node, Scanner, View
+
+MOST_PAIRED = 127
+"""Rows that are compared in pairs, so that an extra fits a byte."""
+
+_LARGEST_COUNT = 0xFFFF
+
+
+class Scan(NamedTuple):
+    extra: int
+    """The least of any guess, or the limit if that is less."""
+    column: int
+    """A guess that has it, or -1."""
+    branching: int
+    """No guess has more buckets."""
+    work: int
+
+
+@inner_kernel
+def _gather(view: View, row: int, first: int, scanner: Scanner, at: int) -> None:
+    start, last = view.starts[row], len(view.columns) - 1
+    for lane in range(LANES):
+        scanner.block[unsigned(at + lane)] = view.cells[
+            unsigned(start + view.columns[unsigned(min(first + lane, last))])
+        ]
+
+
+@inner_kernel
+def _compare_pairs(
+    scanner: Scanner, view: View, rows: Ints, first: int, ranks: tuple[int, int], limit: int, extras: Counts
+) -> tuple[int, int]:
+    """For few rows. It stops once every extra has reached the limit. Returns the least, and the rows seen."""
+    block, seen = scanner.block, 0
+    zero, one = filled(block, 0), filled(block, 1)
+    third, fourth = filled(block, min(ranks[0], MOST_PAIRED)), filled(block, min(ranks[1], MOST_PAIRED))
+    repeats = extra = zero
+    for row in rows:
+        if view.is_scattered:
+            _gather(view, row, first, scanner, seen * LANES)
+            patterns = load(block, seen * LANES)
+        else:
+            patterns = load(view.cells, view.starts[row] + first)
+            prefetch(view.cells, view.starts[row] + first + 2 * LANES)
+            store(block, seen * LANES, patterns)
+        rank = zero
+        for earlier in range(seen):
+            rank = count_equal(rank, patterns, load(block, earlier * LANES))
+        repeats = count_at_least(repeats, rank, one)
+        extra = count_at_least(count_at_least(extra, rank, third), rank, fourth)
+        seen += 1
+        if seen > limit and smallest(extra) >= limit:
+            break
+    store(scanner.repeats, first, repeats)
+    store(extras, first, extra)
+    return smallest(extra), seen
+
+
+@inner_kernel
+def _tally_buckets(
+    scanner: Scanner, view: View, rows: Ints, first: int, ranks: tuple[int, int], extras: Counts
+) -> int:
+    """For many rows. Returns the least extra."""
+    block, tally = scanner.block, scanner.tally
+    for row in rows:
+        if view.is_scattered:
+            _gather(view, row, first, scanner, 0)
+        else:
+            store(block, 0, load(view.cells, view.starts[row] + first))
+            prefetch(view.cells, view.starts[row] + first + LANES)
+        for lane in range(LANES):
+            tally[unsigned(block[lane] * LANES + lane)] += 1
+    zero, one = filled(tally, 0), filled(tally, 1)
+    third, fourth = filled(tally, min(ranks[0], _LARGEST_COUNT)), filled(tally, min(ranks[1], _LARGEST_COUNT))
+    repeats = extra = zero
+    for at in range(0, len(tally), LANES):
+        sizes = load(tally, at)
+        repeats = add_surplus(repeats, sizes, one)
+        extra = add_surplus(add_surplus(extra, sizes, third), sizes, fourth)
+        store(tally, at, zero)
+    store(scanner.repeats, first, repeats)
+    store(extras, first, extra)
+    return smallest(extra)
+
+
+@bare_kernel
+def scan(scanner: Scanner, view: View, node: Node, limit: int, only_least: bool, extras: Counts) -> Scan:
+    """Find the extra of each guess. One that reaches the limit may be understated, but not below it.
+
+    With `only_least`, the limit falls to the least extra so far.
+    """
+    rows, size = node.rows, len(node.rows)
+    ranks = (node.most_wins, node.most_wins * node.branching)
+    least, column, fewest_repeats, work = limit, -1, size, 0
+    for first in range(0, len(view.columns), LANES):
+        extra, is_settled = 0, False
+        if size <= MOST_PAIRED or 3 * limit <= 2 * MOST_PAIRED:
+            extra, seen = _compare_pairs(scanner, view, rows[:MOST_PAIRED], first, ranks, limit, extras)
+            is_settled = size <= MOST_PAIRED or extra >= limit
+            work += seen * (seen // 2 + (LANES if view.is_scattered else 10))
+        if not is_settled:
+            extra = _tally_buckets(scanner, view, rows, first, ranks, extras)
+            work += size * LANES + len(scanner.tally) // 8
+        fewest_repeats = min(fewest_repeats, smallest(load(scanner.repeats, first)))
+        if extra < least:
+            least, at = extra, first
+            while extras[at] != extra:
+                at += 1
+            column = view.columns[min(at, len(view.columns) - 1)]
+            if only_least:
+                limit = least
+                if least == 0:
+                    return Scan(least, column, size, work)
+    return Scan(least, column, size - fewest_repeats, work)
