@@ -1,0 +1,131 @@
+"""The map of the complex plane, with its regions."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import NDArray
+
+from ludometry.charts.outcomes.look import COLOURS, headed_figure, name, tint, world
+from ludometry.charts.outcomes.plane import (
+    as_polar,
+    legend_entries,
+    modifier_text,
+    severity_reach,
+    threshold_lines,
+)
+from ludometry.charts.style import INK, MUTED, styled
+from ludometry.outcomes import CLASSES, Model, PolarModel, Rolls, roll
+from ludometry.outcomes.laws import CIRCLE, QUADRANT
+from ludometry.outcomes.plane import Plane
+from ludometry.outcomes.quadrature import Floats
+
+_DOTS = 2_000
+_FEW_DOTS = 30
+_DOT_COLOURS = {"fatal": COLOURS["fatal"], "marked": "#00795a", "gifted": "#a86a00", "hidden": "#1f7fb8"}
+_ROOM_PER_LETTER = 0.008
+_REGION_TINTS = {"fatal": 0.16, "marked": 0.24, "gifted": 0.42, "hidden": 0.34}
+
+
+def _surviving_angles(plane: Plane) -> Floats:
+    """Angles across the quadrant, with a pair around each place where the boundary may step."""
+    steps = plane.boundary.y[(plane.boundary.y < QUADRANT) & (len(plane.boundary.y) <= 100)]
+    angles = np.concatenate([np.linspace(0, QUADRANT, 361), steps, np.nextafter(steps, 0)])
+    return np.unique(np.minimum(angles, np.nextafter(QUADRANT, 0)))
+
+
+def _points(angle: Floats, severity: Floats | float) -> tuple[Floats, Floats]:
+    return severity * np.cos(np.radians(angle)), severity * np.sin(np.radians(angle))
+
+
+def _paint_plane(axes: Axes, plane: Plane, reach: float) -> None:
+    axes.set_aspect("equal")
+    axes.grid(False)
+    for angles in (np.linspace(QUADRANT, CIRCLE, 271), _surviving_angles(plane)):
+        for kind, low, high in plane.bands(angles):
+            inner, outer = np.clip(low, 0, reach), np.clip(high, 0, reach)
+            if (outer > inner).any():
+                outline = _points(np.append(angles, angles[::-1]), np.append(outer, inner[::-1]))
+                colour = tint(COLOURS[CLASSES[kind]], _REGION_TINTS[CLASSES[kind]])
+                axes.fill(*outline, color=colour, linewidth=0, zorder=0.5)
+    for angles, severities in (*threshold_lines(plane, reach), (np.zeros(2), np.array([0, reach]))):
+        axes.plot(*_points(angles, severities), color=INK, linewidth=0.9)
+
+
+def _scatter(axes: Axes, rolls: Rolls, shown: NDArray[np.bool_], size: float) -> None:
+    places = np.flatnonzero(shown)[:_DOTS]
+    colours = np.array([_DOT_COLOURS[key] for key in CLASSES])[rolls.classes[places]]
+    dots = _points(rolls.angle[places], rolls.severity[places])
+    is_few = len(rolls) <= _FEW_DOTS
+    for colour in np.unique(colours):
+        x, y = (coordinate[colours == colour] for coordinate in dots)
+        axes.plot(x, y, "o", color=colour, ms=7 if is_few else size, mec="white", mew=is_few, clip_on=False)
+
+
+def _label_regions(axes: Axes, model: PolarModel, reach: float) -> None:
+    """Name each region of the quadrant that has the room, so that the map can be read in grey."""
+    angles, severities = np.meshgrid(np.linspace(0, QUADRANT, 90, endpoint=False), np.linspace(0, reach, 80))
+    kinds = model._plane.classify(angles, severities)
+    for kind, key in enumerate(CLASSES):
+        inside = kinds == kind
+        if severities[inside].sum() < severities.sum() * len(model.names[key][:20]) * _ROOM_PER_LETTER:
+            continue
+        ring = int(np.quantile(np.nonzero(inside)[0], 0.55 if key == "hidden" else 0.75, method="lower"))
+        angle = np.quantile(angles[ring, inside[ring]], 0.5, method="lower")
+        _label(axes, name(model, key), angle, severities[ring, 0])
+
+
+def _label(axes: Axes, text: str, angle: float, severity: float) -> None:
+    x, y = map(float, _points(np.array(angle), severity))
+    plate = {"boxstyle": "round,pad=0.2", "facecolor": "white", "linewidth": 0, "alpha": 0.8}
+    axes.text(x, y, text, size=9.5, style="italic", ha="center", va="center", bbox=plate, in_layout=False)
+
+
+def _label_thresholds(axes: Axes, model: PolarModel, reach: float) -> None:
+    rim = model.angle_threshold_at(reach)
+    if model.angle_threshold is not None and 0 < rim < QUADRANT:
+        x, y = _points(np.array(rim), reach * 1.02)
+        axes.text(
+            float(x), float(y), f"{rim:.3g}°", size=9, va="center", rotation=rim, rotation_mode="anchor"
+        )
+    if (least := model.severity_threshold) and least < reach:
+        ticks = [tick for tick in axes.get_yticks() if 0 <= tick <= reach and abs(tick - least) > reach / 20]
+        axes.set_yticks([*ticks, least], [f"{tick:.3g}" for tick in (*ticks, least)])
+        axes.get_yticklabels()[-1].set_color(INK)
+
+
+@styled
+def map_chart(model: Model, rolls: Rolls | None = None) -> Figure:
+    """The regions of the plane, with these characters on it or else a fixed sample of cases."""
+    plane = (model := as_polar(model))._plane
+    dots = roll(model, _DOTS, seed=1) if rolls is None else rolls
+    reach = max(severity_reach(plane), 1.05 * dots.severity.max() if len(dots) <= _FEW_DOTS else 0)
+    about = ", ".join(filter(None, (world(model), f"{model.angle_law} angle", modifier_text(model.modifier))))
+    figure = headed_figure("The map of outcomes", f"{about}. Each dot is a case.", 9, 5.8)
+    # A fixed layout keeps the map still as its numbers change, and halves the time to draw it.
+    figure.set_layout_engine("none")
+    whole, quadrant = figure.add_axes((0.02, 0.15, 0.45, 0.67)), figure.add_axes((0.54, 0.17, 0.44, 0.65))
+    for axes in (whole, quadrant):
+        _paint_plane(axes, plane, reach)
+    on_map = dots.severity <= reach
+    _scatter(whole, dots, on_map, 1.6)
+    _scatter(quadrant, dots, on_map & (dots.angle < QUADRANT), 2.6)
+
+    whole.set_title("All cases", size=11, loc="center")
+    whole.set(xlim=(-1.16 * reach, 1.16 * reach), ylim=(-1.16 * reach, 1.16 * reach))
+    whole.set_axis_off()
+    for angle in (0, 90, 180, 270):
+        x, y = _points(np.array(angle), reach * (1.07 if angle % 180 else 1.11))
+        whole.text(float(x), float(y), f"{angle}°", size=9, color=MUTED, ha="center", va="center")
+
+    quadrant.set_title("Those who survive", size=11, loc="center")
+    quadrant.set(xlim=(0, 1.08 * reach), ylim=(0, 1.08 * reach), xlabel="ability", ylabel="deformity")
+    for axis in (quadrant.xaxis, quadrant.yaxis):
+        axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+    _label_thresholds(quadrant, model, reach)
+    _label_regions(quadrant, model, reach)
+    _label(whole, name(model, "fatal"), 240, 0.7 * reach)
+    figure.legend(
+        *legend_entries(model, list(model.shares.values())), loc="lower center", ncols=4, fontsize=10
+    )
+    return figure
