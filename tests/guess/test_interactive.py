@@ -78,7 +78,7 @@ def test_feedback_alone_is_for_the_first_suggestion(cli, words):
 
 
 def test_hard_mode_is_enforced_but_assist_takes_what_was_played(cli, words):
-    line = "wordle --hard batch:bgggg clamp:bbybb --answers"
+    line = "wordle --hard batch:bgggg clamp:ybybb --answers"
     assert "hard mode forbids clamp" in cli(f"guess next {line}", words).error
     run = cli(f"guess assist {line}", words)
     assert "hard mode forbids clamp" in run.err
@@ -142,3 +142,14 @@ def test_marks_stand_under_wide_tiles(cli, tmp_path):
     lines = cli("guess play wordle --answer うえお --answers", tmp_path / "wide.txt", typed="あいう\n").out
     tiles, marks = lines[lines.index("> あいう") :].splitlines()[2:4]
     assert cell_width(tiles[: tiles.index("う")]) == marks.index("y")
+
+
+def test_next_and_assist_follow_a_tree_until_the_game_leaves_it(cli, words, tmp_path):
+    lists, tree = ("--answers", words), tmp_path / "tree.json"
+    best = cli("guess optimal wordle --opener elder --json --tree", tree, *lists).json
+    first = cli("guess next wordle --json --tree", tree, *lists).json
+    assert (first["from_tree"], first["suggestions"][0]["guess"]) == (True, "elder")
+    assert first["suggestions"][0]["expected_guesses"] == pytest.approx(best["total"] / 10)
+    run = cli("guess assist wordle --tree", tree, *lists, typed="bbbbb\nundo\nbatch bgggg\n")
+    assert run.out.count("from the tree") == 3
+    assert run.err.count("has left the tree") == 1

@@ -11,6 +11,11 @@ from ludometry.guess.cover.rating import rate_exactly
 from ludometry.guess.cover.search import covering_sets
 
 
+def test_optimal_openers(cli):
+    best = cli("guess openers nerdle-micro --optimal --no-commutative --json").json["openers"][0]
+    assert best["total"] == 374
+
+
 def test_own_openers_stand_where_the_ranking_has_them(cli):
     ranking = cli("guess openers nerdle-mini --strategy entropy --limit 500 --json").json["openers"]
     assert [each["rank"] for each in ranking] == list(range(1, 207))
@@ -70,6 +75,7 @@ def test_the_most_that_can_be_covered(tmp_path):
         ("--cover --size 99", "the limit is 12"),
         ("--cover --hard", "hard mode does not allow"),
         ("--cover --optimal", "choose one"),
+        ("--time-limit 5", "--time-limit needs --optimal"),
         ("--limit 0", "at least 1"),
     ],
 )

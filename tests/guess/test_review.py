@@ -58,9 +58,9 @@ def test_a_wasted_guess_has_no_skill(game):
 
 def test_luck_averages_fifty():
     game = guess.game("wordle", prior="frequency")
-    position = game.start().after(guess.assist(game).after("crane:bgggg").clues[0])
+    position = game.start().after(guess.assist(game).after("crane:bgggb").clues[0])
     lucks = [
-        each.chance * guess.review(game, ["crane", "irate"], each.answer).moves[1].luck
+        each.chance * guess.review(game, ["crane", "grand"], each.answer).moves[1].luck
         for each in position.likeliest(position.count)
     ]
     assert len(lucks) > 1

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from ludometry.core import progress
 from ludometry.core.errors import InputError, choose
@@ -121,14 +121,15 @@ def _by_variant(game: Game, targets: Iterable[str] | None) -> Mapping[Game, Sequ
 def _play(players: Sequence["_Player"], targets: Sequence[Sequence[str]], jobs: int | None) -> list[Lines]:
     """The lines of each player against its own targets."""
     different = [list(dict.fromkeys(some)) for some in targets]
-    if len(players) == 1 and different[0] and isinstance(game := players[0].game, PlaysAll):
-        return [game.play_all(different[0], players[0].openers, players[0].strategy, jobs)]
+    game, openers, strategy = players[0]
+    may_be_forbidden = game.mode != "normal" and len(openers) > 1
+    if len(players) == 1 and different[0] and isinstance(game, PlaysAll) and not may_be_forbidden:
+        return [game.play_all(different[0], openers, strategy, jobs)]
     with progress.task("Playing", sum(map(len, different))) as advance:
         return [player.play(some, jobs, advance) for player, some in zip(players, different, strict=True)]
 
 
-@dataclass(frozen=True)
-class _Player:
+class _Player(NamedTuple):
     """Targets that have given the same clues are played together, so each position is solved once."""
 
     game: Game

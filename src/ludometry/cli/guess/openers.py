@@ -7,6 +7,7 @@ import typer
 
 from ludometry import guess
 from ludometry.cli import output
+from ludometry.cli.guess.optimal import Checkpoint, Memory, Scheduler, TimeLimit, run_optimal_openers
 from ludometry.cli.guess.options import Strategy, with_game
 from ludometry.cli.options import Csv, Jobs, Json, examples
 from ludometry.core.errors import InputError
@@ -44,20 +45,39 @@ def openers(
     size: Annotated[int | None, typer.Option("--size", metavar="N", help="Openers in such a set.")] = None,
     optimal: Annotated[bool, typer.Option("--optimal", help="Prove the best, with exact totals.")] = False,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    checkpoint: Checkpoint = None,
+    memory: Memory = None,
+    time_limit: TimeLimit = None,
     as_json: Json = False,
     as_csv: Csv = False,
 ) -> None:
-    """Rank the first guesses, or find sets of them that cover the symbols."""
+    """Rank the first guesses, or sets that cover the symbols."""
     own = [*(own or ()), *(more_own or ())]
     if cover and optimal:
         raise InputError("--cover and --optimal are different rankings; choose one")
     _need("--cover", cover, size=size)
+    _need(
+        "--optimal", optimal, scheduler=scheduler, checkpoint=checkpoint, memory=memory, time_limit=time_limit
+    )
     if (cover or optimal) and (own or strategy):
         hint = "; `guess optimal --opener` gives the total of one" if own and optimal else ""
         raise InputError(
             f"--{'cover' if cover else 'optimal'} takes no {'openers' if own else 'strategy'}{hint}"
         )
-    if cover:
+    if optimal:
+        run_optimal_openers(
+            game,
+            1 if limit is None else limit,
+            jobs=jobs,
+            scheduler=scheduler,
+            checkpoint=checkpoint,
+            memory=memory,
+            time_limit=time_limit,
+            as_json=as_json,
+            as_csv=as_csv,
+        )
+    elif cover:
         sets = guess.covers(game, size, limit=limit)
         shown = replace(sets, openers=sets.openers[: limit or _SHOWN])
         output.report(sets, lambda: _show_covers(shown), as_json=as_json, as_csv=as_csv, table=sets.table)

@@ -49,7 +49,7 @@ def review(
     as_json: Json = False,
     as_csv: Csv = False,
 ) -> None:
-    """The skill and luck in a finished game, or what a share grid reveals."""
+    """Skill and luck of a finished game, or what its grid reveals."""
     if played and grid:
         raise InputError("give either the guesses or a --grid")
     if played and not is_grid(game, "".join(played)):

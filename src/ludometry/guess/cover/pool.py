@@ -34,7 +34,7 @@ def _promise(game: Game, answers: Sequence[str]) -> Callable[[Sequence[str]], fl
 
 
 class Pool:
-    """The most promising come first, among the families and within each. If `is_whole`, it has every guess."""
+    """The most promising come first, among families and within each. If `is_whole`, it has every guess."""
 
     def __init__(self, game: Game, start: Position) -> None:
         random, listing = np.random.default_rng(0), start.listing()
