@@ -1,8 +1,10 @@
 """What a question is answered with."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, Literal
 
 from ludometry.core.distribution import Distribution, Number, Outcome, outcome_text
@@ -33,6 +35,7 @@ class Odds(Distribution):
         self.method, self.names = method, names
         self.ran_out = Fraction(ran_out, total)
         self.games = total if method == "simulation" else None
+        self._labels: Sequence[Sequence[Outcome] | None] = [None] * len(names)
 
     @classmethod
     def of(
@@ -44,7 +47,34 @@ class Odds(Distribution):
         method: _Method,
     ) -> "Odds":
         outcomes = {problem.outcome(values): weights[values] for values in sorted(weights)}
-        return cls(outcomes, total, ran_out, method, tuple(shown.text for shown in problem.shown))
+        odds = cls(outcomes, total, ran_out, method, tuple(shown.text for shown in problem.shown))
+        odds._labels = [shown.labels for shown in problem.shown]
+        return odds
+
+    def margins(self) -> tuple["Odds", ...]:
+        """The odds of each result on its own, in the order of `names`."""
+        return (self,) if len(self.names) == 1 else self._margins
+
+    @cached_property
+    def _margins(self) -> tuple["Odds", ...]:
+        margins = []
+        for index, (name, labels) in enumerate(zip(self.names, self._labels, strict=True)):
+            sums: Counter[Outcome] = Counter()
+            for outcome, weight in self._weights.items():
+                sums[outcome[index]] += weight
+            weights = {value: sums[value] for value in labels or sorted(sums)}
+            margins.append(Odds(weights, self._total, int(self.ran_out * self._total), self.method, (name,)))
+            margins[-1]._labels = [labels]
+        return tuple(margins)
+
+    @property
+    def is_truth(self) -> bool:
+        """Whether the outcomes are true and false."""
+        return all(isinstance(outcome, bool) for outcome in self)
+
+    def _shares(self) -> dict[Outcome, float]:
+        """The chances as floats, without the cost of reducing each fraction."""
+        return {outcome: weight / self._total for outcome, weight in self._weights.items()}
 
     def interval(self, outcome: Outcome) -> tuple[float, float]:
         """The 95% interval of a simulated chance. That of an exact one is a point."""
@@ -73,6 +103,9 @@ class Answer(Result):
                 "games": odds.games,
                 "intervals": {outcome_text(x): list(odds.interval(x)) for x in odds},
             }
+        if len(odds.names) > 1:
+            form["results"] = list(odds.names)
+            form["margins"] = {margin.names[0]: Answer(margin).to_json() for margin in odds.margins()}
         rests = {"ran_out": odds.ran_out, "unresolved": odds.unresolved}
         form |= {key: number(chance) for key, chance in rests.items() if chance}
         return form | ({"check": self.check.to_json()} if self.check else {})

@@ -1,10 +1,11 @@
 """Cards and decks, however they were written down."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
-from ludometry.core.distribution import Number
+from ludometry.core.distribution import Number, outcome_text
 from ludometry.core.errors import InputError
 from ludometry.odds import limits
 
@@ -42,3 +43,21 @@ class Deck:
     @property
     def size(self) -> int:
         return sum(entry.copies for entry in self.entries())
+
+    def literal(self) -> str:
+        """The deck as it would be typed, an entry to a line. `parse_deck` turns that into the same deck."""
+        return "\n/\n".join("\n".join(map(_entry_text, pile)) for pile in self.piles)
+
+
+def _entry_text(entry: Entry) -> str:
+    columns = (
+        _word(name) if value == 1 else f"{_word(name)}={_word(value)}" for name, value in entry.card.items()
+    )
+    return " ".join([str(entry.copies), *columns])
+
+
+def _word(value: Value) -> str:
+    if not isinstance(value, str):
+        return outcome_text(value)
+    is_plain = re.fullmatch(r"[^\W\d]\w*", value) and value.lower() != "standard"
+    return value if is_plain else '"' + value.replace('"', '""') + '"'

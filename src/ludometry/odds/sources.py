@@ -3,15 +3,23 @@
 import os
 import re
 
-from ludometry.core.files import AnyPath, read_text
+from ludometry.core.files import AnyPath
 from ludometry.odds.deck import Deck
 from ludometry.odds.language.deck_literal import parse_deck
 
-_LOOKS_LIKE_A_PATH = re.compile(r"[^\n\"]*\.[A-Za-z]\w{0,4}|(~|\.{0,2})[/\\][^\n]*")
+_LOOKS_LIKE_A_PATH = re.compile(r"[^\n\"]*(?<!\.)\.[A-Za-z]\w{0,4}|(~|\.{0,2})[/\\][^\n]*")
+
+
+def is_typed(source: AnyPath) -> bool:
+    """Whether `source` spells a deck out, rather than naming a file."""
+    return isinstance(source, str) and not (_LOOKS_LIKE_A_PATH.fullmatch(source) or os.path.isfile(source))  # noqa: PTH113
 
 
 def load_deck(source: AnyPath) -> Deck:
     """The deck in a file, if `source` names one, or else the deck that it spells out."""
-    if isinstance(source, str) and not (_LOOKS_LIKE_A_PATH.fullmatch(source) or os.path.isfile(source)):  # noqa: PTH113
-        return parse_deck(source)
-    return parse_deck(read_text(source))
+    if is_typed(source):
+        return parse_deck(str(source))
+
+    from ludometry.odds.deck_files import read_deck  # A typed deck should not wait for the readers.
+
+    return read_deck(source).deck

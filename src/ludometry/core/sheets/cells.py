@@ -1,0 +1,112 @@
+"""Sheets, rows and the numbers in their cells."""
+
+import re
+from collections.abc import Iterable, Sequence
+from decimal import Context, Decimal
+from fractions import Fraction
+from typing import NamedTuple, TypeAlias
+
+from ludometry.core.errors import quoted
+from ludometry.core.progress import note
+from ludometry.core.sheets import limits
+
+Cell: TypeAlias = str | int | Fraction
+"""Trimmed text, which is empty for an empty cell, or a number that a workbook stored as one."""
+
+_DIGITS = 15  # As many as a spreadsheet keeps.
+_NUMBER = re.compile(
+    r"(?P<sign>[-+−]?)[$€£¥]? ?(?P<late_sign>-?)(?P<digits>[.,]?[0-9][0-9.,'’ ]{0,40}?)"
+    r"(?P<exponent>[eE][-+]?[0-9]{1,2})? ?(?P<unit>[%$€£¥]?)"
+)
+# For each decimal mark, a number with or without marks between its thousands.
+_FORMS = {
+    mark: re.compile(rf"(\d*|[1-9]\d{{0,2}}([{other}'’ ]\d{{3}})+)([{mark}]\d+)?")
+    for mark, other in (".,", ",.")
+}
+
+
+class Row(NamedTuple):
+    """`number` is the one that a spreadsheet or an editor shows."""
+
+    number: int
+    cells: Sequence[Cell]
+
+    @property
+    def filled(self) -> list[Cell]:
+        return [cell for cell in self.cells if cell != ""]
+
+    def cell(self, column: int) -> Cell:
+        return self.cells[column] if column < len(self.cells) else ""
+
+
+class Sheet(NamedTuple):
+    """The rows that are not empty. Delimited text has no `name`, and a workbook no `delimiter`."""
+
+    rows: Sequence[Row]
+    name: str = ""
+    delimiter: str = ""
+
+
+def filled_rows(rows: Iterable[tuple[int, list[Cell]]]) -> list[Row]:
+    """The numbered rows that have something in them, as long as they stay within the limits."""
+    kept, cells_so_far = [], 0
+    for number, cells in rows:
+        if any(cell != "" for cell in cells):
+            if any(cell != "" for cell in cells[limits.COLUMNS.most :]):
+                limits.COLUMNS.check(len(cells), f"see row {number:,}")
+            kept.append(Row(number, cells[: limits.COLUMNS.most]))
+            limits.CELLS.check(cells_so_far := cells_so_far + len(kept[-1].cells))
+    return kept
+
+
+def rounded(number: Decimal) -> int | Fraction | None:
+    """A number to the digits that a spreadsheet keeps, or None if it is so long that it must be a code."""
+    if not number.is_finite() or abs(number) >= 10**_DIGITS:
+        return None
+    value = Fraction(round(Context(prec=_DIGITS).plus(number), _DIGITS - 1 - max(number.adjusted(), 0)))
+    return value.numerator if value.denominator == 1 else value
+
+
+def number_in(cell: Cell, decimal_mark: str) -> int | Fraction | None:
+    """The number in `4`, `4.0`, `1,5`, `1 000`, `$3` or `50%`. The decimal mark settles only `1,500`."""
+    if not isinstance(cell, str):
+        return cell
+    if cell.isascii() and cell.isdigit() and len(cell) <= _DIGITS:
+        return int(cell)
+    typed = _NUMBER.fullmatch(cell.removeprefix("'"))
+    marks = _possible_marks(typed["digits"]) if typed else ""
+    if not typed or not marks:
+        return None
+    mark = decimal_mark if decimal_mark in marks else marks
+    digits = re.sub(rf"[^\d{mark}]", "", typed["digits"]).replace(",", ".")
+    sign = "-" if typed["late_sign"] or typed["sign"] in ("-", "−") else ""
+    number = Decimal(sign + digits + (typed["exponent"] or ""))
+    return rounded(number / 100 if typed["unit"] == "%" else number)
+
+
+def _possible_marks(digits: str) -> str:
+    return "".join(mark for mark, form in _FORMS.items() if form.fullmatch(digits))
+
+
+def decimal_mark(rows: Iterable[Row], delimiter: str, file_name: str) -> str:
+    """The mark that the sheet's own numbers show, or else the one that goes with its delimiter."""
+    shown, doubtful = set(), None
+    for row in rows:
+        for cell in row.cells:
+            if isinstance(cell, str) and ("," in cell or "." in cell) and (typed := _NUMBER.fullmatch(cell)):
+                marks = _possible_marks(typed["digits"])
+                if len(marks) == 1:
+                    shown.add(marks)
+                elif marks:
+                    doubtful = doubtful or (row.number, cell)
+    if len(shown) == 1:
+        return shown.pop()
+    mark = "," if delimiter == ";" else "."
+    if doubtful and not (delimiter == "," and "." in doubtful[1]):
+        row_number, text = doubtful
+        value = float(number_in(text, mark) or 0)
+        note(
+            f"{file_name}, row {row_number}: {quoted(text)} was read as {value:g}, "
+            f"with {mark!r} as the decimal mark; to be sure, write no marks between thousands"
+        )
+    return mark

@@ -1,0 +1,107 @@
+"""Tells the cards of a table from its totals, headings and notes."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ludometry.core.distribution import outcome_text
+from ludometry.core.errors import InputError, quoted
+from ludometry.core.sheets.cells import Row, number_in
+from ludometry.odds import limits
+from ludometry.odds.deck_files.headers import heading, is_text
+
+_TOTAL = r"(grand |sub-? ?|deck )?(totals?|sum|summe|gesamt|totale|totaal|suma|somme|合計)"
+_PLAIN_TOTAL = re.compile(rf"{_TOTAL}( (of |number of )?(cards|count|deck))?\W*")
+_MENTION_OF_A_TOTAL = re.compile(rf"\b{_TOTAL}\b")
+
+
+class Layout(NamedTuple):
+    header: Row
+    count_column: int | None
+    name_column: int | None
+    decimal_mark: str
+
+
+class CardRows:
+    """Sorts the rows under a header into `cards`, each with its count, and those that are `left_out`."""
+
+    def __init__(self, rows: Sequence[Row], layout: Layout, file_name: str) -> None:
+        self.rows, self.layout, self.file_name = rows, layout, file_name
+        self.cards: list[tuple[Row, int]] = []
+        self.left_out: list[str] = []
+        self.total = self.subtotal = 0
+        self.last_wide = max((row.number for row in rows if len(row.filled) > 1), default=0)
+        self.in_footer = False
+        for index, row in enumerate(rows):
+            follows_a_gap = index > 0 and row.number > rows[index - 1].number + 1
+            self.in_footer |= follows_a_gap and row.number > self.last_wide > 0
+            if reason := self.why_no_card(row):
+                self.left_out.append(f"row {row.number} ({reason})")
+                self.subtotal = 0
+            else:
+                self.add(row)
+
+    def add(self, row: Row) -> None:
+        where, column = f"{self.file_name}, row {row.number}", self.layout.count_column
+        if any(cell != "" for cell in row.cells[len(self.layout.header.cells) :]):
+            raise InputError(
+                f"{where} has more cells than the header; put quotes around text with a delimiter"
+            )
+        cell = 1 if column is None else row.cell(column)
+        if cell == "":
+            raise InputError(f"{where}: the count is missing; write 0 for a card that is cut")
+        count = number_in(re.sub(r"^[x×] ?| ?[x×]$", "", cell) if isinstance(cell, str) else cell, self.mark)
+        if not isinstance(count, int) or count < 0:
+            raise InputError(
+                f"{where}: the count must be a whole number from 0 to {limits.CARDS.most:,}, "
+                f"not {quoted(outcome_text(cell))}"
+            )
+        self.cards.append((row, count))
+        self.total, self.subtotal = self.total + count, self.subtotal + count
+        limits.CARDS.check(self.total, f"see {where}")
+        limits.KINDS.check(len(self.cards), f"see {where}")
+
+    @property
+    def mark(self) -> str:
+        return self.layout.decimal_mark
+
+    def why_no_card(self, row: Row) -> str | None:
+        header, count_column = self.layout.header, self.layout.count_column
+        if all(heading(row.cell(index)) == heading(cell) for index, cell in enumerate(header.cells)):
+            return "the header again"
+        if reason := self.as_total(row):
+            return reason
+        first = outcome_text(row.filled[0])
+        if count_column is not None and number_in(row.cell(count_column), self.mark) is not None:
+            return None
+        if first.startswith(("# ", "//")) or all(
+            set(outcome_text(cell)) <= set("-=_:") for cell in row.filled
+        ):
+            return f"a comment, {quoted(first)}"
+        is_alone = len(row.filled) == 1 and is_text(first)
+        # Where a name and a count are all there is, a name alone is a card whose count was forgotten.
+        if is_alone and (self.in_footer or (count_column is not None and len(header.filled) > 2)):
+            return f"{quoted(first)}, which has no count"
+        return None
+
+    def as_total(self, row: Row) -> str | None:
+        """A card may be called Total War, or even Total, so the label alone does not settle it."""
+        count_column, name_column = self.layout.count_column, self.layout.name_column
+        texts = [heading(cell) for cell in row.filled if is_text(cell) and str(cell)[0] not in "=-–—"]
+        if not self.cards or (len(texts) > 1 and not _PLAIN_TOTAL.fullmatch(texts[0])):
+            return None
+        stated = None if count_column is None else number_in(row.cell(count_column), self.mark)
+        adds_up = stated in (self.total, self.subtotal) and len(self.cards) > 1
+        is_last = row.number >= self.last_wide
+        if not texts:
+            is_unnamed = name_column is not None and row.cell(name_column) == ""
+            return "a total" if is_unnamed and (adds_up or (is_last and count_column is None)) else None
+        if not _PLAIN_TOTAL.fullmatch(texts[0]):
+            return (
+                f"a total, {quoted(texts[0])}" if adds_up and _MENTION_OF_A_TOTAL.search(texts[0]) else None
+            )
+        if adds_up or stated in (None, self.total):
+            return "a total"
+        if is_last and len(texts) == 1:
+            return f"a total of {outcome_text(stated)}, though the counts add up to {self.total}"
+        return None

@@ -1,0 +1,162 @@
+"""Single figures of an answer, such as its mean or the chance of at least 15."""
+
+import operator
+import re
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from math import sqrt
+from typing import Any, NamedTuple
+
+from ludometry.core.distribution import Number, Outcome, outcome_text
+from ludometry.core.errors import InputError, choose, did_you_mean, quoted
+from ludometry.core.fit import interval
+from ludometry.core.shares import read_share
+from ludometry.core.text import percent
+from ludometry.odds.answer import Odds
+from ludometry.odds.deck import folded
+
+NUMBER = r"[-+]?(?:\d{1,200}/0*[1-9]\d{0,200}|\d{1,30}(?:[.,]\d{1,30})?|\.\d{1,30})"
+RELATIONS: dict[str, Callable[[Any, Any], bool]] = {
+    **dict.fromkeys((">=", "≥", "at least"), operator.ge),
+    **dict.fromkeys(("<=", "≤", "at most"), operator.le),
+    **dict.fromkeys((">", "above", "over", "more than"), operator.gt),
+    **dict.fromkeys(("<", "below", "under", "less than"), operator.lt),
+    **dict.fromkeys(("==", "=", "exactly"), operator.eq),
+    "!=": operator.ne,
+}
+RELATION = "|".join(RELATIONS)
+
+_STATISTICS: dict[str, Callable[[Odds], Number]] = {
+    **dict.fromkeys(("mean", "average"), lambda odds: odds.mean),
+    **dict.fromkeys(("standard deviation", "sd"), lambda odds: Fraction(odds.standard_deviation)),
+    **dict.fromkeys(("minimum", "min"), min),
+    **dict.fromkeys(("maximum", "max"), max),
+    "median": lambda odds: odds.median,
+    "variance": lambda odds: odds.variance,
+}
+_CHANCE = re.compile(r"(?:chance|probability|p)(?: ?\((.*)\)| (?:of|that) (.+))?|")
+_EVENT = re.compile(rf"(?:(?P<result>.*?) ?(?P<relation>{RELATION}) ?)?(?P<value>[^<>=]+)")
+_MOST_WORDS = 10
+_Z_95 = 1.96
+
+
+class Measure(NamedTuple):
+    """`of` reads the figure from an answer."""
+
+    name: str
+    is_chance: bool
+    of: Callable[[Odds], Number]
+
+    def text(self, value: Number) -> str:
+        return percent(Fraction(value)) if self.is_chance else f"{float(value):.6g}"
+
+    def interval(self, odds: Odds) -> tuple[float, float] | None:
+        """The 95% interval of a simulated chance, or of the mean of a single result."""
+        if odds.games and self.is_chance:
+            return interval(int(self.of(odds) * odds.games), odds.games)
+        if odds.games and self.name == "mean":
+            radius = _Z_95 * odds.standard_deviation / sqrt(odds.games)
+            return float(odds.mean) - radius, float(odds.mean) + radius
+        return None
+
+
+def read_exact(text: str) -> Fraction:
+    return Fraction(text.replace(",", "."))
+
+
+def read_measure(text: str) -> Measure:
+    """The measure of a folded text such as `mean`, `95% point of gold`, `chance` or `p(>=15)`."""
+    if chance := _CHANCE.fullmatch(text):
+        event = (chance[1] or chance[2] or "").strip()
+        return Measure(f"P({event})" if event else "chance", True, lambda odds: _chance(odds, event))
+    name, _, result = text.partition(" of ")
+    if name.endswith("% point"):
+        share = read_share(name.removesuffix(" point"), "the share of a point")
+        return Measure(text, False, lambda odds: _numbers(odds, result, name).quantile(share))
+    if name not in _STATISTICS:
+        hint = did_you_mean(name, [*_STATISTICS, "chance"])
+        hint = hint or "; there are chance, P(>=15), mean, median, sd, variance, min, max and 95% point"
+        raise InputError(f"unknown figure {quoted(name)}{hint}")
+    return Measure(text, False, lambda odds: _STATISTICS[name](_numbers(odds, result, name)))
+
+
+def _bare(name: str) -> str:
+    return "".join(name.casefold().split())
+
+
+def _margin(odds: Odds, result: str) -> Odds:
+    margins = {_bare(margin.names[0]): margin for margin in odds.margins()}
+    if not result and len(margins) > 1:
+        first = odds.names[0]
+        raise InputError(f"say which result is meant, as in 'mean of {first}' or 'P({first} == 1)'")
+    return margins[choose("result", _bare(result), margins)] if result else odds.margins()[0]
+
+
+def _numbers(odds: Odds, result: str, statistic: str) -> Odds:
+    if not (margin := _margin(odds, result)).is_numeric:
+        example = "chance" if margin.is_truth else f"P({outcome_text(next(iter(margin)))})"
+        raise InputError(
+            f"{quoted(margin.names[0])} is no number, so it has no {statistic}; ask for {example}"
+        )
+    return margin
+
+
+def _chance(odds: Odds, event: str) -> Fraction:
+    if not event or _bare(event) in map(_bare, odds.names):
+        if not (margin := _margin(odds, event)).is_truth:
+            raise InputError(
+                f"{quoted(margin.names[0])} is not true or false; name a figure, as in 'mean >= 12' "
+                "or 'P(>=15) >= 90%'"
+            )
+        return margin.get(True, Fraction(0))
+    if not (parts := _EVENT.fullmatch(event)):
+        raise InputError(f"expected an outcome or a comparison, as in P(13) or P(>=15), not {quoted(event)}")
+    margin, holds = _margin(odds, parts["result"] or ""), RELATIONS[parts["relation"] or "=="]
+    value = parts["value"].strip("\"' ")
+    if margin.is_numeric:
+        if not re.fullmatch(NUMBER, value):
+            raise InputError(f"{quoted(margin.names[0])} is a number, and {quoted(value)} is none")
+        bound = read_exact(value)
+        chosen = [outcome for outcome in margin if holds(outcome, bound)]
+    else:
+        labels = [folded(outcome_text(label)) for label in margin._labels[0] or margin]
+        place = labels.index(choose("outcome", value if value in labels else value.replace(" ", "_"), labels))
+        chosen = [outcome for outcome in margin if holds(labels.index(folded(outcome_text(outcome))), place)]
+    return Fraction(sum(margin._weights[outcome] for outcome in chosen), margin._total)
+
+
+def headline_measures(answers: Sequence[Odds]) -> list[Measure]:
+    """The figures that sum up each of these answers, the main one first; none if they are not alike."""
+    if len({len(odds.names) for odds in answers}) > 1:
+        return []
+    if len(answers[0].names) == 1 and all(odds.is_numeric for odds in answers):
+        return list(map(read_measure, ("mean", "sd", "median", "5% point", "95% point")))
+    by_result = zip(*(odds.margins() for odds in answers), strict=True)
+    is_joint = len(answers[0].names) > 1
+    return [each for index, margins in enumerate(by_result) for each in _headlines(index, margins, is_joint)]
+
+
+def _headlines(index: int, margins: Sequence[Odds], is_joint: bool) -> list[Measure]:
+    def chance_of(outcome: Outcome) -> Callable[[Odds], Number]:
+        return lambda odds: odds.margins()[index].get(outcome, Fraction(0))
+
+    name = margins[0].names[0]
+    if all(margin.is_numeric for margin in margins):
+        return [Measure(f"mean of {name}", False, lambda odds: odds.margins()[index].mean)]
+    if all(margin.is_truth for margin in margins):
+        return [Measure(f"P({name})" if is_joint else "chance", True, chance_of(True))]
+    if any(margin.is_numeric or margin.is_truth for margin in margins):
+        return []
+    outcomes = all_outcomes(margins)
+    peaks = {outcome: max(margin.get(outcome, 0) for margin in margins) for outcome in outcomes}
+    likeliest = sorted(outcomes, key=peaks.__getitem__)[-_MOST_WORDS:]
+    return [Measure(outcome_text(x), True, chance_of(x)) for x in outcomes if x in likeliest]
+
+
+def all_outcomes(answers: Sequence[Odds]) -> list[Outcome]:
+    """The outcomes of any of these answers, in their natural order."""
+    found = dict.fromkeys(outcome for odds in answers for outcome in odds)
+    if all(odds.is_numeric for odds in answers):
+        return sorted(found)
+    labels = [label for odds in answers for label in odds._labels[0] or () if label in found]
+    return list(dict.fromkeys([*labels, *found]))

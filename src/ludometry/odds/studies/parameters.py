@@ -1,0 +1,136 @@
+"""Parameters: the values that they take, and their places in a question or deck."""
+
+import ast
+import re
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from itertools import islice
+from typing import TypeAlias
+
+from ludometry.core.distribution import Number, outcome_text
+from ludometry.core.errors import InputError, did_you_mean, quoted
+from ludometry.core.text import tidy
+from ludometry.odds import design_limits, limits
+from ludometry.odds.deck import Value, folded
+from ludometry.odds.expressions import apply
+from ludometry.odds.language.numbers import read_number, whole_if_possible
+
+Values: TypeAlias = Value | float | Iterable[Value | float]
+"""What a parameter is set to: one value, several, or a text such as `10..30` or `1,2,5`."""
+
+_NUMBER = r"[-+]?\d+(?:\.\d+)?"
+_RANGE = re.compile(rf"({_NUMBER}) *\.\. *({_NUMBER})(?: *(?::|\.\.|step|by) *({_NUMBER}))?")
+_NAME = re.compile(r"(?<!\w)[^\W\d]\w*")
+# Braces without a name in them, or with a comma, are the faces of a die. In quotes they may be a mana cost.
+_QUOTE_OR_PLACEHOLDER = re.compile(r'"[^"\n]*"|\{([^{},"\n]*)\}')
+_OPERATORS = {ast.Add: "+", ast.Mult: "*", ast.FloorDiv: "//", ast.Mod: "%"}
+
+
+def read_settings(settings: Iterable[str]) -> dict[str, str]:
+    """The parameters of texts such as `n=10..30`."""
+    parameters: dict[str, str] = {}
+    for setting in settings:
+        name, equals, values = (part.strip() for part in setting.partition("="))
+        if not equals:
+            raise InputError(f"a parameter is set like n=10..30 or n=1,2,5, not {quoted(setting)}")
+        if folded(name) in parameters:
+            raise InputError(
+                f"the parameter {quoted(name)} is set twice; list its values, as in {name}=1,2,5"
+            )
+        parameters[folded(name)] = values
+    return parameters
+
+
+def read_parameters(parameters: Mapping[str, Values]) -> dict[str, list[Value]]:
+    """Each parameter by its folded name, with its different values in the order given."""
+    design_limits.PARAMETERS.check(len(parameters))
+    found = {}
+    for name, given in parameters.items():
+        if not _NAME.fullmatch(name):
+            raise InputError(f"a parameter's name is a word such as n or lands, not {quoted(name)}")
+        values: list[Value] = []
+        for item in islice(_items(given), design_limits.SWEEP_POINTS.most + 1):
+            values += _values(item, name)
+            design_limits.SWEEP_POINTS.check(len(values))
+        if not values:
+            raise InputError(f"the parameter {quoted(name)} has no values; set it like {name}=10..30")
+        found[folded(name)] = list(dict.fromkeys(values))
+    return found
+
+
+def _items(given: Values) -> Iterable[object]:
+    if isinstance(given, str):
+        return filter(None, map(str.strip, re.split("[,|]", tidy(given))))
+    return given if isinstance(given, Iterable) else [given]
+
+
+def _values(item: object, name: str) -> list[Value]:
+    text = outcome_text(item).strip()
+    if re.fullmatch(_NUMBER, text):
+        return [read_number(text)]
+    if not (span := _RANGE.fullmatch(text)):
+        is_slip = ".." in text or re.fullmatch(r"[-\d\s.:]*", text) or not isinstance(item, str)
+        if is_slip:
+            raise InputError(
+                f"{name} cannot be {quoted(text)}; write a range as 10..30, or 10..30:5 for steps"
+            )
+        return [text]
+    first, last, step = read_number(span[1]), read_number(span[2]), abs(read_number(span[3] or "1"))
+    if not step:
+        raise InputError(f"the step of {name} cannot be 0")
+    design_limits.SWEEP_POINTS.check(count := abs(last - first) // step + 1)
+    return [whole_if_possible(first + index * (step if first <= last else -step)) for index in range(count)]
+
+
+def names_in(text: str) -> set[str]:
+    """The parameters that a text uses."""
+    formulas = (found[1] or "" for found in _QUOTE_OR_PLACEHOLDER.finditer(text))
+    return {folded(name) for formula in formulas for name in _NAME.findall(formula)}
+
+
+def filled_in(text: str, values: Mapping[str, Value]) -> str:
+    """A text with the value of each `{n}` or `{60-n}` in its place."""
+
+    def replacement(found: re.Match[str]) -> str:
+        formula = folded(found[1] or "")
+        if not (names := _NAME.findall(formula)):
+            return found[0]
+        try:
+            design_limits.PLACEHOLDER.check(len(formula))
+            for name in names:
+                if name not in values:
+                    hint = did_you_mean(name, values) or f"; give it one, as with --set {name}=10..30"
+                    raise InputError(f"the parameter {quoted(name)} has no value{hint}")
+            return outcome_text(values[formula] if formula in values else _worked_out(formula, values))
+        except InputError as error:
+            raise InputError(error.message, text, found.start()) from None
+
+    return _QUOTE_OR_PLACEHOLDER.sub(replacement, text)
+
+
+def _worked_out(formula: str, values: Mapping[str, Value]) -> Number:
+    def value(node: ast.expr) -> Number:
+        match node:
+            case ast.Constant(int(number) | float(number)):
+                return Fraction(str(number))
+            case ast.Name(name) if not isinstance(known := values[name], str):
+                return known
+            case ast.UnaryOp(ast.USub(), operand):
+                return -value(operand)
+            case ast.BinOp(left, ast.Sub(), right):
+                return value(left) - value(right)
+            case ast.BinOp(left, operator, right) if type(operator) in _OPERATORS:
+                result = apply(_OPERATORS[type(operator)], value(left), value(right))
+                if not isinstance(result, int | Fraction):
+                    raise InputError("this divides by zero")
+                return result
+        raise SyntaxError
+
+    try:
+        number = value(ast.parse(formula, mode="eval").body)
+    except InputError:
+        raise
+    except (SyntaxError, ValueError, KeyError):
+        raise InputError("braces hold a parameter, or numbers and parameters with + - * // %") from None
+    limits.DIGITS.check(len(str(abs(int(number)))))
+    return whole_if_possible(number)

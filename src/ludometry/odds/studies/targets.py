@@ -1,0 +1,85 @@
+"""Goals and expectations, such as `90%` or `mean between 12 and 14`."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+from ludometry.core.distribution import Number
+from ludometry.core.errors import InputError, quoted
+from ludometry.core.results import Result
+from ludometry.core.shares import read_share
+from ludometry.core.text import tidy
+from ludometry.odds import design_limits
+from ludometry.odds.answer import Odds
+from ludometry.odds.deck import folded
+from ludometry.odds.studies.measures import NUMBER, RELATION, RELATIONS, Measure, read_exact, read_measure
+
+_AMOUNT = rf"{NUMBER}(?: ?%)?"
+_TARGET = re.compile(
+    rf"(?P<measure>.*?) ?(?P<is>\bis )?"
+    rf"(?:between (?P<low>{_AMOUNT}) and (?P<high>{_AMOUNT})"
+    rf"|(?:(?P<relation>{RELATION}|about|~|≈) ?)?(?P<bound>{_AMOUNT}))"
+)
+
+
+@dataclass(frozen=True)
+class Verdict(Result):
+    """Whether an answer meets a goal or an expectation. `found` is `value` as it is shown."""
+
+    text: str
+    holds: bool
+    value: float
+    found: str
+
+
+class Target(NamedTuple):
+    """`bounds` are the numbers that it names."""
+
+    text: str
+    measure: Measure
+    bounds: tuple[Fraction, ...]
+    accepts: Callable[[Number], bool]
+
+    def judge(self, odds: Odds) -> Verdict:
+        try:
+            value = self.measure.of(odds)
+        except InputError as error:
+            raise InputError(f"in {quoted(self.text)}: {error}") from None
+        return Verdict(self.text, self.accepts(value), float(value), self.measure.text(value))
+
+
+def read_target(text: str) -> Target:
+    """A chance alone, such as `90%`, means at least that."""
+    design_limits.TARGET_TEXT.check(len(text))
+    if not (parts := _TARGET.fullmatch(folded(tidy(text)))):
+        raise InputError(
+            f"cannot read {quoted(text)}; write it like '90%', 'mean between 12 and 14' or 'P(>=15) < 0.1'"
+        )
+    try:
+        return _target(text.strip(), parts)
+    except InputError as error:
+        raise InputError(f"in {quoted(text)}: {error}") from None
+
+
+def _target(text: str, parts: re.Match[str]) -> Target:
+    measure = read_measure(parts["measure"])
+
+    def amount(typed: str) -> Fraction:
+        if typed.endswith("%") and not measure.is_chance:
+            raise InputError(f"the {measure.name} is no chance, so it takes no percent")
+        is_plain = not typed.endswith("%") and 0 <= read_exact(typed) <= 1  # It may be a very long fraction.
+        return read_share(typed, "a chance") if measure.is_chance and not is_plain else read_exact(typed)
+
+    if parts["low"]:
+        low, high = sorted((amount(parts["low"]), amount(parts["high"])))
+        return Target(text, measure, (low, high), lambda value: low <= value <= high)
+    bound = amount(parts["bound"])
+    relation = parts["relation"] or ("==" if parts["is"] or not measure.is_chance else ">=")
+    if relation in RELATIONS:
+        return Target(text, measure, (bound,), lambda value: RELATIONS[relation](value, bound))
+    if "/" in parts["bound"]:
+        raise InputError("'about' takes a decimal, whose digits say how near is near enough")
+    decimals = len("".join(re.findall(r"[.,](\d+)", parts["bound"]))) + 2 * parts["bound"].endswith("%")
+    return Target(text, measure, (bound,), lambda value: abs(value - bound) * 2 * 10**decimals <= 1)
