@@ -57,7 +57,7 @@ def smooth_heights(start: float, stop: float, sigma: float, fineness: float = 1.
     limits.CURVE_POINTS.check(steps, "take a shorter range of t")
     heights = np.linspace(start, stop, max(math.ceil(steps), _FEWEST_STEPS) + 1)
     to_pole = math.hypot(sigma - 1, min(max(start, 0), stop))
-    if 0 < to_pole < 0.5:
+    if 1e-300 < to_pole < 0.5:
         # The curve swings round the pole in a span of t as small as its distance from it.
         close = to_pole * np.sinh(np.arange(0, math.asinh(1 / to_pole), _RADIANS_A_STEP / 2 / fineness))
         close = np.concatenate([-close, close])

@@ -16,7 +16,7 @@ _START = 1.5  # Riemann's J is 0 below 2, and its formula fails at 1.
 _POINTS = 2_000
 _ZEROS_AT_ONCE = 32
 _TRIVIAL_ZEROS = 40
-# Ei(z) is close to exp(z)/z · Σ k!/z^k, here to about 1e-3 at worst, as |z| > 14·log(1.5).
+# Ei(z) is close to exp(z)/z · Σ k!/z^k, within a hundredth of a step even where |z| is least, 14·log(1.5).
 _EI_SERIES = [math.factorial(k) for k in reversed(range(6))]
 
 

@@ -1,6 +1,6 @@
 """Streaming frames into an MP4, WebM or GIF file through PyAV."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
@@ -35,8 +35,15 @@ class _Format(NamedTuple):
     file_options: Mapping[str, str]
 
 
+# Looking ahead for rate control, cuts and B-frames takes x264 half its time, and one calm shot needs none.
+# Colour gets finer steps than brightness, or thin, dim lines turn grey.
+_H264 = {
+    "preset": "veryfast",
+    "qp": "23",
+    "x264-params": "bframes=0:scenecut=0:weightp=0:keyint=300:chroma-qp-offset=-6",
+}
 _FORMATS = {
-    "mp4": _Format("libx264", "yuv420p", {"preset": "veryfast", "crf": "20"}, {"movflags": "+faststart"}),
+    "mp4": _Format("libx264", "yuv420p", _H264, {"movflags": "+faststart"}),
     "webm": _Format(
         "libvpx-vp9",
         "yuv420p",
@@ -82,6 +89,8 @@ def _frame_maker(film: Film, pixels: str) -> Callable[[Plane], "VideoFrame"]:
     def yuv_frame(plane: Plane) -> VideoFrame:
         frame = VideoFrame(film.width, film.height, pixels)
         luma, blue, red = (np.asarray(part).reshape(-1, part.line_size) for part in frame.planes)
+        for part, background in zip((luma, blue, red), palette[:, 0], strict=True):
+            part.fill(background)
         fill_yuv420(plane, palette, luma, blue, red)
         return frame
 
@@ -100,19 +109,19 @@ def add_stream(container: "OutputContainer", film: Film, ending: str, threads: i
     return stream
 
 
-def _write(film: Film, draft: Path, ending: str, threads: int) -> None:
+def write_frames(film: Film, frames: Sequence[int], draft: Path, ending: str, threads: int) -> None:
     import av
 
     form = _FORMATS[ending]
     painter, to_frame = Painter(film), _frame_maker(film, form.pixels)
     with (
         av.open(str(draft.absolute()), "w", ending, container_options=dict(form.file_options)) as container,
-        task("Rendering", film.frames) as advance,
+        task("Rendering", len(frames)) as advance,
     ):
         stream = add_stream(container, film, ending, threads)
-        for number in range(film.frames):
+        for position, number in enumerate(frames):
             frame = to_frame(painter.paint(number))
-            frame.pts = number
+            frame.pts = position
             container.mux(stream.encode(frame))
             advance(1)
         container.mux(stream.encode())
@@ -141,7 +150,7 @@ def animate(film: Film, path: AnyPath, *, jobs: int | None = None) -> Video:
         film = _slowed_for_gif(film)
     with replacing(path) as draft:
         try:
-            _write(film, draft, ending, threads)
+            write_frames(film, range(film.frames), draft, ending, threads)
         except av.FFmpegError as error:
             raise InputError(f"cannot write {path}: {str(error.strerror).lower()}") from None
     seconds = float(film.frames / film.fps)

@@ -36,12 +36,13 @@ def _rgb(colour: str) -> tuple[int, ...]:
 class Look:
     """Colours are CSS names or codes, and `line_width` is in pixels of a frame 1,080 high.
 
+    Without a colour of its own, the head is near white on a dark ground and near black on a light one.
     The line dims to a fifth over `trail` units of t. It stays so for half of `memory`, then fades away.
     """
 
     colour: str = "amber"
     background: str = "black"
-    head: str = "#fff6e0"
+    head: str | None = None
     line_width: float = 2.2
     trail: float = 20.0
     memory: float = 200.0
@@ -57,7 +58,7 @@ class Look:
         limits.TRAIL.check(self.memory)
         if _rgb(self.colour) == _rgb(self.background):
             raise InputError("the line has the colour of the background, so nothing would show")
-        _rgb(self.head)
+        self.palette()
 
     @property
     def reach(self) -> float:
@@ -66,7 +67,10 @@ class Look:
 
     def palette(self) -> NDArray[np.uint8]:
         """Red, green and blue for each of the 256 levels."""
-        stops = np.array([_rgb(self.background), _rgb(self.colour), _rgb(self.head)]).clip(0, 255)
+        ground, line = np.array(_rgb(self.background)), np.array(_rgb(self.colour))
+        contrast = 255 if ground.mean() < 128 else 0
+        head = 0.15 * line + 0.85 * contrast if self.head is None else np.array(_rgb(self.head))
+        stops = np.array([ground, line, head]).clip(0, 255)
         channels = [np.interp(np.arange(256), [0, LINE_LEVEL, HEAD_LEVEL], channel) for channel in stops.T]
         return np.rint(np.transpose(channels)).astype(np.uint8)
 
@@ -76,4 +80,4 @@ class Look:
         left = np.clip(2 - 2 * age / self.reach, 0, 1)
         shares = (OLD_SHARE + (1 - OLD_SHARE) * fresh * np.sqrt(fresh)) * left * left * (3 - 2 * left)
         hot = np.maximum(1 - age / (self.trail / 40), 0)
-        return LINE_LEVEL * shares + (HEAD_LEVEL - LINE_LEVEL) * hot * hot
+        return np.asarray(LINE_LEVEL * shares + (HEAD_LEVEL - LINE_LEVEL) * hot * hot)

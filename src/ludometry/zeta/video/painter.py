@@ -83,7 +83,7 @@ class Painter:
             self._line(np.add.outer(self.pixels(view, marks * direction), detour).ravel(), _AXIS_LEVEL, 1.2)
 
     def _pulses(self, view: View, seconds_ago: Reals) -> None:
-        """A ring for each recent zero, which widens and fades. A crowd of them is drawn dimmer."""
+        """A ring for each recent zero, which widens and fades."""
         origin = self.pixels(view, np.zeros(1, complex))
         lives = seconds_ago[seconds_ago < _PULSE_SECONDS] / _PULSE_SECONDS
         for left in 1 - lives:
@@ -103,7 +103,9 @@ class Painter:
     def _readout(self, t: float, trail: Trail) -> None:
         decimals = min(max(1 - math.floor(math.log10(self.film.pace) + 0.01), 0), 6)
         second = (
-            f"zeros {abs(trail.count):,}" if self.film.sigma == CRITICAL else f"Re s  {self.film.sigma:g}"
+            f"zeros {abs(trail.zero_count):,}"
+            if self.film.sigma == CRITICAL
+            else f"Re s  {self.film.sigma:g}"
         )
         size, margin = max(round(_TEXT_SIZE * self._scale), 9), round(_TEXT_MARGIN * self._scale)
         bottom = self.film.height - margin

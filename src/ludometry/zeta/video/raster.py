@@ -42,13 +42,19 @@ def draw_line(plane: Plane, pixels: Complexes, levels: Reals, widths: Reals) -> 
 
 @kernel
 def fill_yuv420(plane: Plane, palette: Plane, luma: Plane, blue: Plane, red: Plane) -> None:
-    """Look the levels up in a palette of Y, U and V. Four pixels share their mean level's colour."""
+    """Look the levels up in a palette of Y, U and V. Four pixels share their mean level's colour.
+
+    Most of a frame is background, which the caller has filled in.
+    """
+    pairs = plane.view(np.uint16)
     for row in range(plane.shape[0] // 2):
-        upper, lower = plane[2 * row], plane[2 * row + 1]
+        upper, lower = 2 * row, 2 * row + 1
         for column in range(plane.shape[1] // 2):
+            if not pairs[upper, column] | pairs[lower, column]:
+                continue
             left, right = 2 * column, 2 * column + 1
-            a, b, c, d = upper[left], upper[right], lower[left], lower[right]
-            luma[2 * row, left], luma[2 * row, right] = palette[0, a], palette[0, b]
-            luma[2 * row + 1, left], luma[2 * row + 1, right] = palette[0, c], palette[0, d]
+            a, b, c, d = plane[upper, left], plane[upper, right], plane[lower, left], plane[lower, right]
+            luma[upper, left], luma[upper, right] = palette[0, a], palette[0, b]
+            luma[lower, left], luma[lower, right] = palette[0, c], palette[0, d]
             mean = (a + b + c + d + 2) // 4
             blue[row, column], red[row, column] = palette[1, mean], palette[2, mean]

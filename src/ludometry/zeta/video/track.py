@@ -20,7 +20,7 @@ class Trail(NamedTuple):
     t: Reals
     points: Complexes
     zeros: Reals
-    count: int
+    zero_count: int
 
 
 class Track:
