@@ -1,8 +1,6 @@
-"""A position as the search takes it: small enough to send to another machine, and with a fingerprint."""
+"""A position as the search takes it: small enough to send to another machine."""
 
-import hashlib
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -57,18 +55,3 @@ class Problem:
 
     def spell(self, column: int) -> str:
         return self.words.spell([column])[0]
-
-    @cached_property
-    def fingerprint(self) -> str:
-        """Equal for problems that are the same."""
-        settings = sorted(item for item in vars(self.rules).items() if isinstance(item[1], int | str))
-        facts = (
-            type(self.rules).__name__,
-            settings,
-            self.words.alphabet,
-            self.answer_count,
-            self.guess_count,
-        )
-        digest = hashlib.sha256(repr((*facts, self.left, self.demands)).encode())
-        digest.update(self.words.codes.tobytes())
-        return digest.hexdigest()

@@ -22,7 +22,6 @@ from ludometry.guess.optimal.symmetry import first_of_each_kind
 
 MOST_QUICK_ANSWERS = 600
 
-_MEGABYTES_FOR_ONE, _MEGABYTES_FOR_ALL = 64, 512
 _DRAFT_WIDTHS = (1, 8)
 _TASK_SECONDS = 0.25
 _ROWS_IN_SMALL_TASK = 200
@@ -177,8 +176,7 @@ def prove(problem: Problem, opener: int | None, count: int, effort: Effort) -> O
     """The best `count` openers, or the given one. Those that symmetry makes the same count as one."""
     if not problem.left:
         return Outcome([], IMPOSSIBLE, True)
-    question = f"{problem.fingerprint} {opener} {count}"
-    runner = Runner(problem, question, effort, _MEGABYTES_FOR_ALL if opener is None else _MEGABYTES_FOR_ONE)
+    runner = Runner(problem, opener, count, effort)
     proof, proven = _Proof(runner, opener, count), False
     with runner.working(), suppress(OutOfTimeError):
         proof.solve_first()

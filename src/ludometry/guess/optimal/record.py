@@ -3,7 +3,9 @@
 import base64
 import hashlib
 import json
+import os
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,8 +13,12 @@ import numpy as np
 from ludometry.core.documents import check_version
 from ludometry.core.errors import InputError
 from ludometry.core.files import AnyPath, read_bytes, write_text
+from ludometry.core.progress import note
+from ludometry.core.text import counted
+from ludometry.guess.listed.words import Patterns
 from ludometry.guess.optimal import limits
 from ludometry.guess.optimal.cache import copy_costly, restore
+from ludometry.guess.optimal.problem import Problem
 from ludometry.guess.optimal.solver import Finding
 from ludometry.guess.optimal.state import Ints
 
@@ -29,6 +35,15 @@ class Record:
     openers: dict[int, Finding] = field(default_factory=dict)
     buckets: dict[int, Finding] = field(default_factory=dict)
     """By pattern, for the one opener that is solved a bucket at a time."""
+
+
+def fingerprint(problem: Problem, table: Patterns, options: tuple[int | None, int]) -> str:
+    """Equal for questions that are the same. The table stands for the rules."""
+    facts = (problem.answer_count, problem.left, problem.demands, *options)
+    digest = hashlib.sha256(repr((facts, problem.words.spell(np.arange(len(problem.words))))).encode())
+    for row in table:
+        digest.update(row[: problem.guess_count].tobytes())
+    return digest.hexdigest()
 
 
 def _checksum(content: dict[str, Any]) -> str:
@@ -64,8 +79,9 @@ def save_checkpoint(path: AnyPath, record: Record, cache: Ints) -> None:
 
 
 def load_checkpoint(path: AnyPath, question: str, cache: Ints) -> Record:
-    """An empty file is a new checkpoint."""
-    text = read_bytes(path, limits.CHECKPOINT_BYTES)
+    """A missing or empty file is a new checkpoint."""
+    exists = Path(os.path.expanduser(path)).is_file()  # noqa: PTH111 - Path.expanduser raises for an unknown user
+    text = read_bytes(path, limits.CHECKPOINT_BYTES) if exists else b""
     if not text.strip():
         return Record(question)
     try:
@@ -80,4 +96,6 @@ def load_checkpoint(path: AnyPath, question: str, cache: Ints) -> Record:
     if content["question"] != question:
         raise InputError(f"the checkpoint {path} is from other lists, clues or options; name another file")
     restore(cache, np.frombuffer(base64.b64decode(content["cache"]), "<i8").astype(np.int64).reshape(-1, 2))
-    return Record(question, _as_findings(content["openers"]), _as_findings(content["buckets"]))
+    record = Record(question, _as_findings(content["openers"]), _as_findings(content["buckets"]))
+    note(f"resuming from {path}, with {counted(len(record.openers), 'opener')} done")
+    return record

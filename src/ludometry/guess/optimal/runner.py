@@ -9,16 +9,16 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Any, TypeVar
 
-from ludometry.core import cluster, progress
-from ludometry.core.text import counted
+from ludometry.core import cluster
 from ludometry.guess.optimal.effort import Effort
 from ludometry.guess.optimal.problem import Problem
-from ludometry.guess.optimal.record import Record, load_checkpoint, save_checkpoint
+from ludometry.guess.optimal.record import Record, fingerprint, load_checkpoint, save_checkpoint
 from ludometry.guess.optimal.solver import Solver
 from ludometry.guess.optimal.tasks import Shipment, Source, end_run
 
 Value = TypeVar("Value")
 
+_MEGABYTES_FOR_ONE, _MEGABYTES_FOR_ALL = 64, 512
 _POLL_SECONDS = 0.1
 _FIRST_SAVE_SECONDS, _MOST_SAVE_SECONDS = 1.0, 30.0
 
@@ -30,19 +30,18 @@ class OutOfTimeError(Exception):
 class Runner:
     """Tasks run within `working`, which stops them and saves the checkpoint however it ends."""
 
-    def __init__(self, problem: Problem, question: str, effort: Effort, default_megabytes: int) -> None:
+    def __init__(self, problem: Problem, opener: int | None, count: int, effort: Effort) -> None:
         self.effort, self._start = effort, time.monotonic()
         self._next_save = self._start + _FIRST_SAVE_SECONDS
-        cache_bytes = effort.cache_bytes(default_megabytes)
+        cache_bytes = effort.cache_bytes(_MEGABYTES_FOR_ALL if opener is None else _MEGABYTES_FOR_ONE)
         self.solver = Solver(problem, cache_bytes)
-        self.record = Record(question)
         self._source: Source = self.solver
         if effort.scheduler is not None:
             self._source = Shipment(os.urandom(16).hex(), problem, cache_bytes)
-        if effort.checkpoint is not None and os.path.exists(os.path.expanduser(effort.checkpoint)):  # noqa: PTH110, PTH111
+        self.record = Record("")
+        if effort.checkpoint is not None:
+            question = fingerprint(problem, self.solver.board.table, (opener, count))
             self.record = load_checkpoint(effort.checkpoint, question, self.solver.cache)
-            done = counted(len(self.record.openers), "opener"), counted(len(self.record.buckets), "bucket")
-            progress.note(f"resuming from {effort.checkpoint}, with {done[0]} and {done[1]} done")
 
     @contextmanager
     def working(self) -> Iterator[None]:
