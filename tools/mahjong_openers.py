@@ -25,9 +25,9 @@ from ludometry.guess.mahjong.variant import Variant
 OUTPUT = Path(mahjong.__file__).with_name("openers.json")
 KEPT = 10
 STAGES = {
-    6_000: [Round(60, 5000, 1.5, 0.3), Round(30, 5000, 0.8, 0.2)],
-    30_000: [Round(24, 5000, 1.5, 0.3)],
-    150_000: [Round(12, 2500, 1.0, 0.2)],
+    6_000: [Round(120, 6000, 1.8, 0.4), Round(50, 5000, 1.0, 0.2)],
+    30_000: [Round(36, 6000, 1.8, 0.3)],
+    150_000: [Round(16, 3000, 1.2, 0.2)],
 }
 """By the size of the sample."""
 

@@ -19,7 +19,7 @@ def mahjong(
     ultra_hard: bool = False,
     max_guesses: int = 6,
 ) -> MahjongGame:
-    """What is not given is taken to be east, or tsumo. Giving weights makes `weighted` the default strategy."""
+    """What is not given is taken to be east, or tsumo. Weights make `weighted` the default strategy."""
     if ron is not None and ron == tsumo:
         raise InputError("a hand is won either by ron or by tsumo; choose one")
     winds = (read_wind("east" if wind is None else wind) for wind in (round, seat))

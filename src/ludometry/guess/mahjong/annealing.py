@@ -12,8 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ludometry.core.jit import kernel
-from ludometry.guess.mahjong.arrays import Bytes, Floats, Integers
+from ludometry.guess.mahjong.arrays import Bytes, Floats, Integers, inner_loop
 from ludometry.guess.mahjong.hands import Hands
 from ludometry.guess.mahjong.moves import Hints, change
 from ludometry.guess.mahjong.rules import Rules, summarise
@@ -29,7 +28,7 @@ _NO_TILE = 255
 
 
 class Goal(NamedTuple):
-    """The cost of a guess: each candidate's mass times the cost of its rank in its bucket, less a win's worth."""
+    """A guess costs each candidate's mass times the cost of its rank in its bucket, less a win's worth."""
 
     columns: Bytes
     masses: NDArray[np.float32]
@@ -87,13 +86,13 @@ def anneal(
     return best, costs
 
 
-@kernel
+@inner_loop
 def _note(questions: Integers, at: int, column: int, least: int, most: int, salt: int) -> int:
     questions[at, 0], questions[at, 1], questions[at, 2], questions[at, 3] = column, least, most, salt
     return at + 1
 
 
-@kernel
+@inner_loop
 def _changed_questions(states: Bytes, questions: Integers) -> tuple[int, int]:
     """How many questions differ between the guess and the trial, and the key of the trial's own win."""
     asked, win = 0, 0
@@ -114,7 +113,7 @@ def _changed_questions(states: Bytes, questions: Integers) -> tuple[int, int]:
     return asked, win & 0xFFFFFFFF
 
 
-@kernel
+@inner_loop
 def _try(states: Bytes, goal: Goal, work: _Work, allowance: float) -> bool:
     """Whether the trial costs at most `allowance` more than the guess. It stops once that looks hopeless."""
     keys, costs, ranks, questions = work
@@ -147,7 +146,7 @@ def _try(states: Bytes, goal: Goal, work: _Work, allowance: float) -> bool:
     return good
 
 
-@kernel
+@inner_loop
 def _is_allowed(guess: Bytes, copies: Bytes, rules: Rules, demands: Demands) -> bool:
     summary = summarise(rules, copies, np.int64(guess[HELD]))
     allowed: bool = is_complete(summary) and (has_yaku(summary) or not rules.needs_yaku)
@@ -158,7 +157,7 @@ def _is_allowed(guess: Bytes, copies: Bytes, rules: Rules, demands: Demands) -> 
     return allowed
 
 
-@kernel
+@inner_loop
 def _anneal(
     best: Bytes,
     states: Bytes,

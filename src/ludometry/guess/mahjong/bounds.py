@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ludometry.core.jit import kernel
 from ludometry.guess.colouring import Constraints
-from ludometry.guess.mahjong.arrays import Booleans, Bytes, Integers
+from ludometry.guess.mahjong.arrays import Booleans, Bytes, Integers, inner_loop
 from ludometry.guess.mahjong.hands import Hands
 from ludometry.guess.mahjong.suits import NO_WIN
 from ludometry.guess.mahjong.tiles import COPIES, HAND, HELD, KINDS, NUMBERS, RANKS, SUITS
@@ -59,7 +58,7 @@ def bounds_of(known: Constraints) -> Bounds:
     return Bounds(slots, least, most)
 
 
-@kernel
+@inner_loop
 def _sift(tiles: Bytes, copies: Bytes, bounds: Bounds, admitted: Booleans) -> None:
     slots, least, most = bounds
     for row in range(len(tiles)):
@@ -71,7 +70,7 @@ def _sift(tiles: Bytes, copies: Bytes, bounds: Bounds, admitted: Booleans) -> No
         admitted[row] = fits
 
 
-@kernel
+@inner_loop
 def place_parts(copies: Bytes, bounds: Bounds, starts: int, ends: int, placed: Integers) -> int:
     """Find the parts of a suit that are within bounds, from a slot in `starts` to just before one in `ends`.
 

@@ -1,4 +1,4 @@
-"""What all remaining answers have in common, in words. This goes beyond the colours: it uses the rules too."""
+"""What all remaining answers have in common, in words. It follows from the colours and the rules."""
 
 from collections.abc import Iterator
 from itertools import groupby

@@ -94,9 +94,7 @@ class MahjongGame:
         return tiles == as_answer(tiles) and is_legal(tiles, self.variant)
 
     def answers(self) -> Sequence[str]:
-        note(
-            f"playing {_DEFAULT_GAMES} hands drawn under the {self.prior} prior, as there are too many for all"
-        )
+        note(f"playing {_DEFAULT_GAMES} hands drawn under the {self.prior} prior, out of millions")
         return self.start().sample(_DEFAULT_GAMES, np.random.default_rng(0))
 
     def constraints(self, clues: Sequence[Clue]) -> Constraints:

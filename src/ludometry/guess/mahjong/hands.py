@@ -5,8 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ludometry.core.jit import kernel
-from ludometry.guess.mahjong.arrays import Booleans, Bytes, Floats, Integers
+from ludometry.guess.mahjong.arrays import Booleans, Bytes, Floats, Integers, inner_loop
 from ludometry.guess.mahjong.tiles import HAND, HELD, KINDS, spell
 
 WIN = (1 << 2 * HAND) - 1
@@ -74,7 +73,7 @@ class Hands:
         return outcomes
 
 
-@kernel
+@inner_loop
 def _lay_out(copies: Bytes, winning: Bytes, tiles: Bytes) -> None:
     for row in range(len(copies)):
         slot = 0
@@ -85,7 +84,7 @@ def _lay_out(copies: Bytes, winning: Bytes, tiles: Bytes) -> None:
         tiles[row, HELD] = winning[row]
 
 
-@kernel
+@inner_loop
 def fill_outcomes(guess: Bytes, tiles: Bytes, copies: Bytes, outcomes: Integers) -> None:
     """Feedback tells two things of each slot: is its tile right, and has the answer that many copies."""
     for row in range(len(tiles)):

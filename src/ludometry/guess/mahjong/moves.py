@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ludometry.core.jit import kernel
-from ludometry.guess.mahjong.arrays import Bytes, Integers
+from ludometry.guess.mahjong.arrays import Bytes, Integers, inner_loop
 from ludometry.guess.mahjong.hands import Hands
 from ludometry.guess.mahjong.tiles import COPIES, HAND, HONOURS, KINDS, RANKS
 
@@ -31,12 +30,12 @@ def hints_for(hands: Hands) -> Hints:
     return Hints(tiles, slots, np.searchsorted(tiles, np.arange(KINDS + 1)))
 
 
-@kernel
+@inner_loop
 def _below(limit: int) -> int:
     return int(random() * limit)
 
 
-@kernel
+@inner_loop
 def _slot_of(guess: Bytes, tile: int) -> int:
     """Any one of the slots that hold the tile."""
     slot = _below(HAND)
@@ -45,7 +44,7 @@ def _slot_of(guess: Bytes, tile: int) -> int:
     return slot
 
 
-@kernel
+@inner_loop
 def _block_around(tile: int, size: int) -> tuple[int, int]:
     """The first tile and the step of a random block that holds the tile."""
     if size < 3 or tile >= HONOURS * RANKS or random() < 0.2:
@@ -54,7 +53,7 @@ def _block_around(tile: int, size: int) -> tuple[int, int]:
     return tile - rank + min(max(rank - _below(3), 0), RANKS - 3), 1
 
 
-@kernel
+@inner_loop
 def change(guess: Bytes, copies: Bytes, hints: Hints) -> bool:
     """Swap two tiles, or trade a block for another. False if that needs a tile that is not to be had."""
     hint = _below(len(hints.tiles))

@@ -11,6 +11,7 @@ from ludometry.guess.mahjong.bounds import bounds_of
 from ludometry.guess.mahjong.hands import Hands
 from ludometry.guess.mahjong.lattice import Lattice
 from ludometry.guess.mahjong.prior import prior_of
+from ludometry.guess.mahjong.tiles import HELD, HONOUR_PROBES, HONOURS, KINDS, RANKS
 from ludometry.guess.mahjong.variant import Variant
 
 _SAMPLED = 100_000
@@ -30,10 +31,12 @@ def opening_sample(ron: bool, prior: str) -> Hands:
 
 @cache
 def everyday_hands() -> Hands:
-    """Hands without honours that have a yaku, and so are legal in every variant."""
+    """Hands that are legal in every variant, since their yaku do not depend on the winds."""
     hands = opening_sample(True, "fitted")
-    suited = hands[hands.tiles.max(axis=1) < 27]
-    return suited[np.linspace(0, len(suited) - 1, _PROBES).astype(int)]
+    suited = hands.tiles[hands.tiles.max(axis=1) < HONOURS * RANKS]
+    tiles = np.vstack([suited[:: len(suited) // _PROBES], HONOUR_PROBES]).astype(np.uint8)
+    copies = (tiles[:, :, None] == np.arange(KINDS)).sum(axis=1, dtype=np.uint8)
+    return Hands.of(copies, tiles[:, HELD].copy(), np.zeros(len(tiles)))
 
 
 @cache

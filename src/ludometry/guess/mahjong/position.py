@@ -17,7 +17,7 @@ from ludometry.guess.mahjong.hands import Hands
 from ludometry.guess.mahjong.lattice import Lattice
 from ludometry.guess.mahjong.prior import prior_of
 from ludometry.guess.mahjong.ratings import Split
-from ludometry.guess.mahjong.rules import is_legal, rules_of
+from ludometry.guess.mahjong.rules import rules_of
 from ludometry.guess.mahjong.strategies import STRATEGIES, Situation, best_guesses
 from ludometry.guess.mahjong.tiles import HAND, KINDS, NUMBERS, read_tiles, spell
 from ludometry.guess.mahjong.weighted import Options, options_of
@@ -26,7 +26,7 @@ from ludometry.guess.protocol import Candidate, Clue, Suggestion
 if TYPE_CHECKING:
     from ludometry.guess.mahjong.game import MahjongGame
 
-_LISTED = 20_000
+_LISTED = 10_000
 """Up to so many candidates are all used to choose a guess; of more, a sample."""
 _SAMPLED = 8192
 _MOST_SHOWN = 100_000
@@ -82,8 +82,6 @@ class MahjongPosition:
     @cached_property
     def hands(self) -> Hands:
         """All candidates or a sample of them, likeliest first."""
-        if self._is_start:
-            return self._unrefused(opening.opening_sample(self.game.variant.ron, self.game.prior))
         return self._unrefused(self._lattice.sample(_SAMPLED)) if self._listed is None else self._listed
 
     @cached_property
@@ -96,18 +94,19 @@ class MahjongPosition:
         bounds = self._bounds.narrowed([[name] for name in self.game.tiles(answer)], ())
         return Lattice.within(bounds, self.game.variant, self._lattice.prior)
 
-    def _with(self, **changes: object) -> "MahjongPosition":
-        listed = vars(self).get("_listed")  # Only if it is made already.
-        return replace(self, earlier=self.earlier if listed is None else listed, **changes)  # type: ignore[arg-type]
+    @property
+    def _latest_list(self) -> Hands | None:
+        listed: Hands | None = vars(self).get("_listed", self.earlier)  # This one only if it is made already.
+        return listed
 
     def after(self, clue: Clue) -> "MahjongPosition":
-        return self._with(clues=(*self.clues, clue))
+        return replace(self, clues=(*self.clues, clue), earlier=self._latest_list)
 
     def without(self, word: str) -> "MahjongPosition":
-        return self._with(refused=self.refused | {word})
+        return replace(self, refused=self.refused | {word}, earlier=self._latest_list)
 
     def narrowed(self, slots: Sequence[Collection[str]], required: Collection[str]) -> "MahjongPosition":
-        return self._with(filters=self._bounds.narrowed(slots, required))
+        return replace(self, filters=self._bounds.narrowed(slots, required), earlier=self._latest_list)
 
     def listing(self) -> None:
         return None
@@ -140,24 +139,28 @@ class MahjongPosition:
             raise InputError(f"{mode} mode forbids {guess}: {breach}")
 
     def rate(self, guess: str) -> Suggestion:
-        tiles = read_tiles(guess)
-        split = Split(np.array(tiles, np.uint8), self.hands)
-        win_chance = split.win_chance
-        if self._listed is None and self.game.knows(guess):  # A sample may have missed it.
-            win_chance = self._only(guess).weight / self._lattice.weight
-        guesses = split.guesses(split.delays_looking_ahead) if self._listed is not None else None
-        return Suggestion(guess, split.bits, win_chance, guesses or split.guesses(split.delays))
+        hands = (
+            opening.opening_sample(self.game.variant.ron, self.game.prior) if self._is_start else self.hands
+        )
+        split = Split(np.array(read_tiles(guess), np.uint8), hands)
+        if not self._is_start and self._listed is not None:
+            return Suggestion(guess, split.bits, split.win_chance, split.guesses(split.delays_looking_ahead))
+        # A sample may have missed the guess itself.
+        win_chance = self._only(guess).weight / self._lattice.weight if self.game.knows(guess) else 0.0
+        return Suggestion(guess, split.bits, win_chance, split.guesses(split.delays))
 
     def suggest(self, count: int, strategy: str | None = None) -> list[Suggestion]:
         name = choose("strategy", strategy or self.game.strategies[0], self.game.strategies)
-        if name == "weighted":
-            guesses = list(map(spell, self.options.ranked(self.game.weights).tolist()))
-        elif self._is_start and not self.refused.issuperset(opening.openers(self.game.variant.win)):
-            guesses = opening.openers(self.game.variant.win)
-        else:
-            guesses = [spell(guess.tolist()) for guess in best_guesses(self._situation, STRATEGIES[name])]
-        allowed = [guess for guess in dict.fromkeys(guesses) if guess not in self.refused]
-        return [self.rate(guess) for guess in allowed[:count]]
+        guesses = (guess for guess in dict.fromkeys(self._ranking(name)) if guess not in self.refused)
+        return [self.rate(guess) for guess in list(guesses)[:count]]
+
+    def _ranking(self, strategy: str) -> list[str]:
+        stored = opening.openers(self.game.variant.win)
+        if strategy == "weighted":
+            return list(map(spell, self.options.ranked(self.game.weights).tolist()))
+        if self._is_start and self._guesses_left > 1 and not self.refused.issuperset(stored):
+            return stored
+        return [spell(guess.tolist()) for guess in best_guesses(self._situation, STRATEGIES[strategy])]
 
     @cached_property
     def _demands(self) -> Demands:
@@ -170,22 +173,21 @@ class MahjongPosition:
         return Demands(fixed, least)
 
     @property
+    def _guesses_left(self) -> int:
+        return self.game.max_guesses - len(self.clues)
+
+    @property
     def _situation(self) -> Situation:
-        left, rules = self.game.max_guesses - len(self.clues), rules_of(self.game.variant)
-        return Situation(self.hands, left, rules, self._demands, self.game.mode == "ultra-hard")
+        rules, only_candidates = rules_of(self.game.variant), self.game.mode == "ultra-hard"
+        return Situation(self.hands, self._guesses_left, rules, self._demands, only_candidates)
 
     @cached_property
     def options(self) -> Options:
         """What the `weighted` strategy chooses from, whatever its weights."""
         probes = opening.everyday_hands()
-        may_probe = self.game.max_guesses - len(self.clues) != 1 and (
-            self.game.mode == "normal" or not self.clues
-        )
-        hands = self.hands
-        if self._is_start:  # The shared sample has other winds.
-            hands = hands.thinned(1000)
-            hands = hands[np.array([is_legal(row, self.game.variant) for row in hands.tiles])].normalised()
-        return options_of(hands, probes if may_probe else probes[:0], self._bounds)
+        if self.clues and self.game.mode != "normal":
+            probes = probes[:0]
+        return options_of(self.hands, probes, self._bounds, self._guesses_left == 1)
 
     def facts(self) -> list[str]:
         return facts_of(self._lattice) if not self._is_start and self.count > 1 else []

@@ -48,6 +48,7 @@ def _number_features(suit: Suit) -> Features:
         **{f"won on {rank + 1} or {RANKS - rank}": abs(_WINNING_RANK - 4) == 4 - rank for rank in range(3)},
         "twin sequences": suit.traits & suits.TWINS != 0,
         "straight": suit.traits & suits.STRAIGHT != 0,
+        "won on a second copy": np.pad(copies == 2, [(0, 0), (0, 1)]),
         "three or more waits": _wait_counts(suit) >= 3,
     }
 

@@ -4,8 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ludometry.core.jit import kernel
-from ludometry.guess.mahjong.arrays import Bytes, Floats, Integers
+from ludometry.guess.mahjong.arrays import Bytes, Floats, Integers, inner_loop
 from ludometry.guess.mahjong.hands import WIN, Hands, fill_outcomes
 
 _GUESSES_PER_DOUBLING = 0.13
@@ -82,7 +81,7 @@ class Split:
         return 2 - self.win_chance + self.cost(delays)
 
 
-@kernel
+@inner_loop
 def _reply(
     tiles: Bytes,
     copies: Bytes,

@@ -9,9 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludometry.core.errors import InputError, quoted
-from ludometry.core.jit import kernel
 from ludometry.core.text import counted
-from ludometry.guess.mahjong.arrays import Bytes, Integers
+from ludometry.guess.mahjong.arrays import Bytes, Integers, inner_loop
 from ludometry.guess.mahjong.suits import NO_WIN, PLACES, Suit, suits_of
 from ludometry.guess.mahjong.summary import NO_SUITS, has_yaku, is_complete, join
 from ludometry.guess.mahjong.tiles import (
@@ -58,7 +57,7 @@ def rules_of(variant: Variant) -> Rules:
     )
 
 
-@kernel
+@inner_loop
 def summarise(rules: Rules, copies: Bytes, winning: int) -> int:
     """The summary of a hand with at most four of a tile; 0 if one of its suits fits in no winning hand."""
     summary: int = NO_SUITS

@@ -12,19 +12,16 @@ from ludometry.guess.mahjong.hands import Hands
 from ludometry.guess.mahjong.ratings import Split, delay
 from ludometry.guess.mahjong.rules import Rules
 from ludometry.guess.mahjong.search import Round, search
-from ludometry.guess.mahjong.tiles import ORPHANS, read_tiles
+from ludometry.guess.mahjong.tiles import HONOUR_PROBES
 
-_SEARCHED = 768
+_SEARCHED = 1024
 _RATED = 4096
 _CANDIDATES_RATED = 8
 _FINDS_RATED = 12
-_ROUNDS = (Round(8, 500, 0.15, 0.04), Round(4, 1000, 0.08, 0.02), Round(2, 1500, 0.05, 0.01))
+_ROUNDS = (Round(8, 500, 0.55, 0.15), Round(4, 900, 0.32, 0.08), Round(4, 600, 0.22, 0.04))
 _COST_OF_A_LOSS = 20
 _CAUTIOUS_FROM = 3
 """The guesses left at which a loss is in sight."""
-
-_OTHER_SHAPES = np.array([(*ORPHANS, 0), read_tiles("11223344556677z")], np.uint8)
-"""No small change leads from melds to these, so they need starts of their own."""
 
 
 @dataclass(frozen=True)
@@ -59,9 +56,8 @@ def _fewest_guesses(situation: Situation, hands: Hands) -> Goal:
 
 def most_information(hands: Hands) -> Goal:
     """Among equal masses these rank costs add up to the bits left, so heavy candidates get several rows."""
-    rows = np.repeat(
-        np.arange(len(hands)), np.ceil(hands.masses * max(len(hands), 200) - 0.5).astype(int).clip(1)
-    )
+    repeats = np.round(hands.masses * max(len(hands), 200)).astype(np.int64)
+    rows = np.repeat(np.arange(len(hands)), np.maximum(repeats, 1))
     sizes = np.arange(len(rows) + 1)
     bits = np.diff(sizes * np.log2(np.maximum(sizes, 1)))
     return goal_of(hands[rows], np.full(len(rows), 0.5 / len(rows)), bits, win_worth=0.001)
@@ -108,7 +104,7 @@ def best_guesses(situation: Situation, strategy: Strategy) -> list[Bytes]:
 def _finds(situation: Situation, strategy: Strategy, hands: Hands) -> Bytes:
     starts = hands.tiles[np.linspace(0, len(hands) // 2, _ROUNDS[0].chains).astype(int)]
     if len(hands) < 100 and not situation.demands.least.any():
-        starts[-len(_OTHER_SHAPES) :] = _OTHER_SHAPES
+        starts[-len(HONOUR_PROBES) :] = HONOUR_PROBES  # No small change leads from melds to these.
     effort = min(1, 0.1 + len(hands) / 100)
     rounds = [each._replace(steps=round(each.steps * effort)) for each in _ROUNDS]
     goal = strategy.goal(situation, hands)

@@ -24,6 +24,8 @@ NAMES = tuple(f"{rank}{suit}" for suit in "mpsz" for rank in range(1, RANKS + 1)
 HONOUR_SIGNS = "東南西北白發中"
 NUMBERS = {name: tile for tile, name in enumerate(NAMES)}
 ORPHANS = (0, 8, 9, 17, 18, 26, *range(27, KINDS))
+HONOUR_PROBES = ((*ORPHANS, 0), tuple(sorted(ORPHANS[-7:] * 2)))
+"""Thirteen orphans and seven pairs: the hands that ask about every honour at once."""
 
 _PICTURES = "🀇🀈🀉🀊🀋🀌🀍🀎🀏🀙🀚🀛🀜🀝🀞🀟🀠🀡🀐🀑🀒🀓🀔🀕🀖🀗🀘🀀🀁🀂🀃🀆🀅🀄"
 _SIGNS = (

@@ -1,4 +1,4 @@
-"""The strategy that plays as a person would: sorted hands, scored by the facts that they are likely to settle."""
+"""Playing as a person would: sorted hands, scored by the facts that they are likely to settle."""
 
 from typing import NamedTuple
 
@@ -8,12 +8,12 @@ from ludometry.guess.mahjong.arrays import Booleans, Bytes, Floats, Integers
 from ludometry.guess.mahjong.bounds import Bounds
 from ludometry.guess.mahjong.hands import Hands
 from ludometry.guess.mahjong.tiles import HONOURS, KINDS, RANKS
-from ludometry.guess.mahjong.weights import Weights
+from ludometry.guess.mahjong.weights import FACTS, Weights
 
 _IMAGINED = 48
 _CANDIDATES_WEIGHED = 64
-_FEW = 12
-"""With no more candidates than this, a person tries them instead of probing."""
+_FEW = 3
+"""With no more candidates than this, a person just tries the likeliest."""
 
 # A set of tiles is a bit for each. Gaps keep the suits, and each honour, from having false neighbours.
 _PLACES = [11 * (tile // RANKS) + tile % RANKS for tile in range(HONOURS * RANKS)] + [*range(33, 52, 3)]
@@ -41,7 +41,7 @@ def _sets(members: Booleans) -> Integers:
 
 
 def count_facts(at_least: Integers, fewer: Integers) -> Integers:
-    """The facts of each kind, from the sets of tiles known to have at least, and fewer than, 1, 2 and 3 copies."""
+    """The facts of each kind, from the tiles known to have at least, and fewer than, 1, 2 and 3 copies."""
     present, absent = at_least[0], fewer[0]
     possible = _TILES & ~absent
     alone = present & ~(possible << 1 | possible >> 1)
@@ -65,9 +65,13 @@ def count_facts(at_least: Integers, fewer: Integers) -> Integers:
     return counts
 
 
-def options_of(hands: Hands, probes: Hands, bounds: Bounds) -> Options:
+def options_of(hands: Hands, probes: Hands, bounds: Bounds, is_last_guess: bool) -> Options:
     """`hands` are the candidates, likeliest first, and `probes` the other hands that may be played."""
-    pools = [hands.thinned(_CANDIDATES_WEIGHED), *[probes] * (len(hands) > _FEW)]
+    if len(hands) <= _FEW or is_last_guess:
+        return Options(
+            hands.tiles[:_FEW], hands.chances[:_FEW], np.zeros((min(len(hands), _FEW), len(FACTS)))
+        )
+    pools = [hands.thinned(_CANDIDATES_WEIGHED), probes]
     guesses = np.vstack([pool.tiles for pool in pools])
     win_chances = np.append(pools[0].chances, np.zeros(len(guesses) - len(pools[0])))
     imagined = hands.thinned(_IMAGINED)
