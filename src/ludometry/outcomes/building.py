@@ -28,7 +28,7 @@ ANGLE_LAWS = ("stepped", "uniform", "linear", "normal")
 
 _USUAL_FATALITY = Fraction(3, 4)
 _USUAL_NOTICED = Fraction(5, 6)  # What the usual fatality gives with 90:9:1.
-_LEAST_NOTICED = 1e-12
+_LEAST_NOTICED = 1e-200
 
 
 def model(
@@ -75,9 +75,7 @@ def _asked_noticed(options: Options, ratio: Ratio) -> Fraction | None:
         )
     if noticed is not None:
         if (share := read_share(noticed, "the noticed share")) < _LEAST_NOTICED:
-            raise InputError(
-                f"the noticed share must be above 0 (at least {_LEAST_NOTICED:g}) to give a ratio"
-            )
+            raise InputError("the noticed share must be above 0, or there would be no ratio")
         return share
     return None if fatality is None else _noticed_for(read_share(fatality, "the fatality"), ratio)
 
@@ -95,8 +93,7 @@ def _noticed_for(fatality: Fraction, ratio: Ratio, cause: str = "", advice: str 
     if fatality > ratio.fatal:
         raise InputError(f"{refusal}; it must be at most {float(ratio.fatal):.10g}{advice}")
     if fatality < ratio.fatal * _LEAST_NOTICED:
-        least = float(ratio.fatal) * _LEAST_NOTICED
-        raise InputError(f"{refusal}; it must be above 0 (at least {least:.2g}){advice}")
+        raise InputError(f"{refusal}; it must be above 0 and at most {float(ratio.fatal):.10g}{advice}")
     return fatality / ratio.fatal
 
 

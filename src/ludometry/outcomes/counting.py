@@ -101,9 +101,9 @@ def central(level: float) -> tuple[float, float]:
 
 
 def read_level(typed: Number) -> float:
-    if not 0 < (level := read_share(typed, "the level of an interval")) < 1:
+    if not 0 < (level := float(read_share(typed, "the level of an interval"))) < 1:
         raise InputError(f"the level of an interval must be above 0 and below 1, not {quoted(typed)}")
-    return float(level)
+    return level
 
 
 def check_noticed(noticed: int, total: int, what: str = "cases") -> None:

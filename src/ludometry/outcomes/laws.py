@@ -153,7 +153,8 @@ class Exponential(Law):
             return np.asarray(np.abs(np.log(chance)) / self.rate)
 
     def draw(self, random: np.random.Generator, count: int) -> Floats:
-        return random.exponential(1 / self.rate, count)
+        values = random.standard_exponential(count)
+        return values if self.rate == 1 else values / self.rate
 
 
 class Borrowed(Law):
@@ -178,10 +179,10 @@ class Borrowed(Law):
         return np.asarray(self._pdf(x))
 
     def cdf(self, x: Values) -> Floats:
-        return np.asarray(self._cdf(x))
+        return np.asarray(np.clip(self._cdf(x), 0, 1))  # A circular law's goes on rising with each turn.
 
     def sf(self, x: Values) -> Floats:
-        return np.asarray(self._sf(x))
+        return np.asarray(np.clip(self._sf(x), 0, 1))
 
     def ppf(self, chance: Values) -> Floats:
         return np.asarray(self._ppf(chance))

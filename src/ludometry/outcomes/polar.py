@@ -67,7 +67,7 @@ class PolarModel(Model):
             """Of ability ** cosines * deformity ** sines, which factors since the draws are independent."""
 
             def angular(angle: Floats) -> Floats:
-                return np.cos(np.radians(angle)) ** cosines * np.sin(np.radians(angle)) ** sines
+                return np.asarray(np.cos(np.radians(angle)) ** cosines * np.sin(np.radians(angle)) ** sines)
 
             return moments[cosines + sines - 1] * plane.over_survivors(angular) / survival
 
@@ -105,7 +105,7 @@ def _severity_moments(plane: Plane) -> tuple[float, float] | None:
     def moment(power: int) -> float:
         def integrand(piece: Indices, share: Floats) -> Floats:
             tail = np.exp(-piece - share)
-            return np.maximum(plane.severity.isf(tail) + plane.modifier.boost, 0) ** power * tail
+            return np.asarray(np.maximum(plane.severity.isf(tail) + plane.modifier.boost, 0) ** power * tail)
 
         return integral(integrand, np.ones(_TAIL_DEPTH))
 
@@ -118,7 +118,8 @@ def _severity_moments(plane: Plane) -> tuple[float, float] | None:
 
 def _draw(plane: Plane, random: np.random.Generator, count: int) -> tuple[Floats, Floats]:
     angle, severity = plane.angle.draw(random, count), plane.severity.draw(random, count)
-    severity += plane.modifier.boost
+    if plane.modifier.boost:
+        severity += plane.modifier.boost
     return plane.modifier.turned(angle), severity
 
 

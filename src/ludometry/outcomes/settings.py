@@ -112,6 +112,8 @@ def read_setting(path: AnyPath) -> Setting:
         where = f"{path}: the preset {read_name(name, 'the name of a preset')}"
         check_keys(_table(preset, where), [key for key in KEYS if key != "names"], where)
     names = document.get("names", {})
+    if isinstance(names, dict) and (strays := [key for key in names if key in KEYS]):
+        raise InputError(f"{path}: {strays[0]} is under [names]; move it above the first [heading]")
     options = {key: value for key, value in document.items() if key in KEYS}
     options["names"] = read_names(names if isinstance(names, str | list) else _table(names, f"{path}: names"))
     return Setting(

@@ -42,7 +42,7 @@ def posterior_chart(posterior: Posterior) -> Figure:
     title = "How deadly it really is" if posterior.informative else "The data cannot say how deadly it is"
     figure = headed_figure(title, about)
     first, last = posterior.quantile(1e-4), posterior.quantile(1 - 1e-4)
-    margin = (last - first) / 10
+    margin = max((last - first) / 10, last * 1e-12)  # Points any closer would be the same float.
     close = np.linspace(max(first - margin, 0), min(last + margin, 1), 400)
     whole = np.linspace(0, 1, 401)
     panels = figure.subplots(1, 2 if last - first < _NARROW else 1, squeeze=False)[0]
