@@ -1,18 +1,21 @@
 """Green, yellow and grey: the feedback of Wordle and of most of its family."""
 
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from ludometry.core.errors import InputError, quoted
-from ludometry.core.text import counted
+from ludometry.core.text import counted, tidy
 from ludometry.guess.protocol import Clue
 
 RIGHT, ELSEWHERE, ABSENT = "g", "y", "b"
+CLOSE, SAME_ROW, SAME_VOWEL = "o", "c", "v"
+"""Kotobade's hints. The last two also say all that grey does; the first says nothing of other slots."""
 SPELLINGS = {RIGHT: "g🟩🟧", ELSEWHERE: "y🟨🟦", ABSENT: "b.-⬛⬜"}
 """The ways to type each feedback letter."""
 
 _MEANINGS = {"g": "right", "y": "elsewhere", "b": "absent", "o": "close", "c": "consonant", "v": "vowel"}
-_EMOJI_STYLE = "\ufe0f"
+_EMOJI_STYLES = str.maketrans("", "", "\ufe0e\ufe0f")
 
 
 def colour(guess: Sequence[str], answer: Sequence[str]) -> str:
@@ -33,7 +36,7 @@ def colour(guess: Sequence[str], answer: Sequence[str]) -> str:
 def read_colours(text: str, length: int, spellings: Mapping[str, str] = SPELLINGS) -> str:
     """Typed or pasted feedback as its letters."""
     letter_of = {typed: letter for letter, ways in spellings.items() for typed in ways}
-    marks = "".join(text.lower().replace(_EMOJI_STYLE, "").split())
+    marks = "".join(unicodedata.normalize("NFKC", tidy(text)).lower().translate(_EMOJI_STYLES).split())
     if wrong := [mark for mark in marks if mark not in letter_of]:
         letters = ", ".join(f"{letter} ({_MEANINGS[letter]})" for letter in spellings)
         raise InputError(f"{quoted(wrong[0])} in the feedback {quoted(text)} is not one of {letters}")
@@ -62,8 +65,8 @@ class Constraints:
         used_up = set()
         for slot, (tile, mark) in enumerate(zip(tiles, feedback, strict=True)):
             (self.fixed if mark == RIGHT else self.barred)[slot].add(tile)
-            found[tile] += mark != ABSENT
-            if mark == ABSENT:
+            found[tile] += mark in (RIGHT, ELSEWHERE)
+            if mark in (ABSENT, SAME_ROW, SAME_VOWEL):
                 used_up.add(tile)
             elif mark == ELSEWHERE and tile in used_up:
                 self._late_yellow = tile

@@ -15,8 +15,11 @@ GAMES = {
     "nerdle-midi": "nerdle:midi",
     "nerdle-maxi": "nerdle:maxi",
     "primel": "primel:primel",
+    "kotobade": "kotobade:kotobade",
     "mastermind": "mastermind:mastermind",
     "bulls-and-cows": "mastermind:bulls_and_cows",
+    "dordle": "boards:dordle",
+    "quordle": "boards:quordle",
     "mahjong": "mahjong:mahjong",
 }
 """The module in `games`, and the function in it that takes the game's options."""

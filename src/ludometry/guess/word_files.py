@@ -17,7 +17,7 @@ from ludometry.guess.listed.words import Lexicon, Words
 
 
 def lower_case(word: str) -> str:
-    """Letter for letter: `lower` alone makes two of the Turkish İ, and tells a final sigma from the others."""
+    """Letter for letter: `lower` alone makes two of the Turkish İ, and sets a final sigma apart."""
     return word.replace("İ", "i").lower().replace("ς", "σ")
 
 

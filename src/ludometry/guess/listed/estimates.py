@@ -25,8 +25,6 @@ FAR = 6
 """With this many guesses left, no loss is in sight."""
 
 _HEAVIEST = 1 << 20
-# A curve through the known optima of Wordle, Nerdle, Primel and Mastermind, and of their positions.
-_STEEPNESS, _EASY_RANKS = 1.5, 4
 
 
 def whole_weights(chances: Floats) -> Integers:
@@ -41,7 +39,7 @@ def costs_by_rank(pattern_count: int, answers: int) -> Integers:
 @lru_cache(maxsize=32)
 def _costs_by_rank(pattern_count: int, ranks: int) -> Integers:
     guesses = np.ones(ranks)
-    guesses[1:] = 2 + _STEEPNESS / log(pattern_count + 1) * np.log1p(np.arange(ranks - 1) / _EASY_RANKS)
+    guesses[1:] = 2 + np.log(np.arange(1, ranks)) / log(pattern_count + 1)
     costs = np.empty((FAR, ranks), np.int64)
     for left in range(FAR):
         risk = np.clip(guesses - (left - 1), 0, 1) if left else 0

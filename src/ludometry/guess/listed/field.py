@@ -72,6 +72,8 @@ class Field:
         return 1 + cost / (GUESS * float(self.weights.sum()))
 
     def likeliest(self, count: int) -> "Field":
+        if count >= len(self):
+            return self
         return Field(self.rules, self.answers[:count], self.chances[:count] / self.chances[:count].sum())
 
     def sample(self, count: int) -> "Field":

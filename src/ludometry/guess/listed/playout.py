@@ -6,12 +6,17 @@ This finds what an estimate cannot see: a bucket that no allowed guess splits we
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ludometry.core.jit import kernel
 from ludometry.guess.listed.estimates import FAR, GUESS, LOSS, Integers, estimate
 from ludometry.guess.listed.words import Codes, Indices, Patterns
 
-_NEVER = 1 << 61
+NEVER = 1 << 61
+NO_LIMIT = -1
+_SEARCHED_WELL, _ENOUGH_GUESSES = 30, 5
+_RESCUE_WIDTH = 24
+_ODDS_THAT_MATTER = 5_000
 _YELLOW, _GREEN = 1, 2
 
 
@@ -27,7 +32,11 @@ class Playout(NamedTuple):
     hard_mode_base: int
     """The number of feedback letters, if probes must reuse what a pattern reveals; otherwise 0."""
     width: int
-    """The most guesses to try in a bucket."""
+    """The most guesses to try in a bucket, unless they lose."""
+    patience: int
+    """No further ones are tried once the estimates have read this many cells."""
+    was_lost: NDArray[np.bool_]
+    """The rows that some try has lost. Their buckets come first, since they tend to refute the next try too."""
 
 
 @kernel
@@ -56,6 +65,22 @@ def _still_allowed(guesses: Codes, probes: Indices, played: int, pattern: int, b
 
 
 @kernel
+def _options(playout: Playout, answers: Indices, probes: Indices, left: int) -> tuple[Indices, Integers]:
+    """The guesses to consider in a bucket, with their estimates."""
+    table, weights, by_rank = playout.table, playout.weights, playout.by_rank[left if 0 < left < FAR else 0]
+    costs = estimate(table, answers, answers, weights, by_rank, playout.win, playout.seen)
+    least_for_probe = 0  # It leaves every answer to a later guess.
+    for row in answers:
+        least_for_probe += weights[row] * by_rank[0]
+    if costs[_place_of_least(costs)] <= least_for_probe or not len(probes):
+        return answers, costs
+    options = np.empty(len(answers) + len(probes), np.intp)
+    for at in range(len(options)):
+        options[at] = answers[at] if at < len(answers) else probes[at - len(answers)]
+    return options, estimate(table, answers, options, weights, by_rank, playout.win, playout.seen)
+
+
+@kernel
 def _place_of_least(costs: Integers) -> int:
     least = 0
     for at in range(len(costs)):
@@ -65,53 +90,76 @@ def _place_of_least(costs: Integers) -> int:
 
 
 @kernel
-def play_out(playout: Playout, rows: Indices, probes: Indices, column: int, left: int) -> tuple[int, int]:
-    """The cost after the guess of a column, and the weight that is lost. `left` counts that guess too."""
-    table, weights, win = playout.table, playout.weights, playout.win
+def _most_suspect(rows: Indices, was_lost: NDArray[np.bool_]) -> int:
+    for row in rows:
+        if was_lost[row]:
+            return int(row)
+    return int(rows[0])
+
+
+@kernel
+def matters(lost: int, weight: int) -> bool:
+    """Whether a loss is likely enough to search further."""
+    return lost > weight // _ODDS_THAT_MATTER
+
+
+@kernel
+def play_out(
+    playout: Playout, rows: Indices, probes: Indices, column: int, left: int, most_lost: int
+) -> tuple[int, int]:
+    """The cost after the guess of a column, and the weight that it loses; `NEVER` if that is over `most_lost`.
+
+    The guesses that are `left` include that one.
+    """
+    table, weights = playout.table, playout.weights
     waiting, bucket = np.empty(len(rows), np.intp), np.empty(len(rows), np.intp)
     unsolved = cost = lost = 0
     for row in rows:
         waiting[unsolved] = row
-        unsolved += table[row, column] != win
+        unsolved += table[row, column] != playout.win
     left -= 1
-    by_rank = playout.by_rank[left if 0 < left < FAR else 0]
     while unsolved:
-        pattern = int(table[waiting[0], column])
+        pattern = int(table[_most_suspect(waiting[:unsolved], playout.was_lost), column])
         size = others = weight = 0
         for row in waiting[:unsolved]:
             if table[row, column] == pattern:
                 bucket[size] = row
                 size, weight = size + 1, weight + weights[row]
+                playout.was_lost[row] |= left == 0
             else:
                 waiting[others] = row
                 others += 1
         unsolved = others
-        if size == len(rows) > 1 and column >= len(table):
-            return _NEVER, 0  # A probe that tells nothing could be played for ever.
         cost += weight * (GUESS + LOSS * (left == 0))
         lost += weight * (left == 0)
+        is_idle_probe = size == len(rows) > 1 and column >= len(table)  # It could be played for ever.
+        if lost > most_lost or is_idle_probe:
+            return NEVER, NEVER
         if size == 1:
             continue
 
-        answers, allowed = bucket[:size], probes
+        allowed = probes
         if playout.hard_mode_base and size > 2:
             allowed = _still_allowed(playout.guesses, probes, column, pattern, playout.hard_mode_base)
-        of_answers = estimate(table, answers, answers, weights, by_rank, win, playout.seen)
-        # A probe leaves every answer to a later guess, so it cannot beat this.
-        needs_probe = of_answers[_place_of_least(of_answers)] > weight * by_rank[0]
-        probing = allowed[: len(allowed) * needs_probe]
-        of_probes = estimate(table, answers, probing, weights, by_rank, win, playout.seen)
-        best, best_lost = _NEVER, 0
-        for _ in range(playout.width):
-            options, costs, at = answers, of_answers, _place_of_least(of_answers)
-            probe = _place_of_least(of_probes)
-            if len(probing) and of_probes[probe] < costs[at]:
-                options, costs, at = probing, of_probes, probe
-            if costs[at] >= best:
+        # In a large bucket with guesses to spare, a loss only shows that this search is narrow.
+        later = NO_LIMIT if size > _SEARCHED_WELL and left >= _ENOUGH_GUESSES else left
+        options, estimates = _options(playout, bucket[:size], allowed, later)
+        best, best_lost, previous, tries = NEVER, NEVER, -1, 0
+        while tries < _RESCUE_WIDTH:
+            at, is_rescue = _place_of_least(estimates), tries >= playout.width
+            estimated, estimates[at] = estimates[at], NEVER
+            if estimated >= best:
                 break
-            costs[at] = _NEVER
-            played, played_lost = play_out(playout, answers, allowed, options[at], left)
+            if is_rescue and (not matters(best_lost, weight) or playout.seen[-1] > playout.patience):
+                break
+            if is_rescue and estimated == previous:
+                continue  # In a family such as .atch, one member fails as the other did.
+            may_lose = min(most_lost - lost, best_lost - is_rescue)
+            played, played_lost = play_out(playout, bucket[:size], allowed, options[at], later, may_lose)
             if played < best:
                 best, best_lost = played, played_lost
+            previous, tries = estimated, tries + 1
+        if best == NEVER:
+            return NEVER, NEVER
         cost, lost = cost + best, lost + best_lost
     return cost, lost

@@ -1,8 +1,10 @@
 """The candidates of a listed game."""
 
+import itertools
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
+from math import gcd
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -23,6 +25,7 @@ _MOST_CONSIDERED = 50_000
 _MOST_CELLS_RANKED = 3_000_000_000
 _CELLS_FOR_EACH_WORD = 6  # A huge game takes a while to list anyway, and gets more work in proportion.
 _SHORT_RANKING = 50
+_GOLDEN_RATIO = 0.618034
 _NOTHING = 1e-12
 
 
@@ -73,6 +76,10 @@ class ListedPosition:
             else:
                 probes = probes[self._fit(clue, probes)]
         return probes[~np.isin(probes, self.struck)] if self.struck else probes
+
+    @property
+    def mixed_probes(self) -> Indices:
+        return self.probes[_mixed_places(len(self.probes))]
 
     @cached_property
     def allowed(self) -> Indices:
@@ -191,8 +198,12 @@ class ListedPosition:
 
 
 def _spread(words: Indices) -> Indices:
-    """Always the same ones, in their order. Steps of the golden ratio follow no period of a sorted list."""
-    if len(words) <= _MOST_CONSIDERED:
-        return words
-    places = np.arange(_MOST_CONSIDERED) * (5**0.5 - 1) / 2 % 1 * len(words)
-    return words[np.unique(places.astype(np.intp))]
+    """No more than are considered, in their order."""
+    return words if len(words) <= _MOST_CONSIDERED else words[np.sort(_mixed_places(len(words)))]
+
+
+@lru_cache(maxsize=16)
+def _mixed_places(length: int) -> Indices:
+    """Different places, in steps near the golden ratio of the length: any first few are evenly spread."""
+    step = next(step for step in itertools.count(int(length * _GOLDEN_RATIO)) if gcd(step, length) == 1)
+    return np.arange(min(length, _MOST_CONSIDERED)) * step % max(length, 1)
