@@ -74,7 +74,7 @@ def _sift(tiles: Bytes, copies: Bytes, bounds: Bounds, admitted: Booleans) -> No
 def place_parts(copies: Bytes, bounds: Bounds, starts: int, ends: int, placed: Integers) -> int:
     """Find the parts of a suit that are within bounds, from a slot in `starts` to just before one in `ends`.
 
-    Each goes in `placed` with its first slot, as far as there is room. Returns how many there are.
+    Each goes in `placed` with its first slot. Returns how many there are.
     """
     slots, least, most = bounds
     found = 0
@@ -98,8 +98,7 @@ def place_parts(copies: Bytes, bounds: Bounds, starts: int, ends: int, placed: I
             first = 0
             while firsts >> first:
                 if firsts >> first & 1:
-                    if found < placed.shape[1]:
-                        placed[0, found], placed[1, found] = pattern * (RANKS + 1) + win, first
+                    placed[0, found], placed[1, found] = pattern * (RANKS + 1) + win, first
                     found += 1
                 first += 1
     return found

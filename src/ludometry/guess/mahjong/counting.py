@@ -39,7 +39,8 @@ def _hands_by_shape() -> Counter[int]:
         sizes = suit.copies.sum(axis=1, dtype=np.int64)
         shapes = np.bitwise_or.reduce(suit.summaries, axis=1) & _SHAPE & ~s.COUNTERS
         shapes += s.HELD_TILES * sizes + s.PAIRS * (sizes % 3 == 2)
-        shapes += s.CONCEALED_TRIPLETS * (suit.copies == 3).sum(axis=1)
+        without_sequences = np.isin(suit.copies, (0, 2, 3)).all(axis=1)
+        shapes += s.CONCEALED_TRIPLETS * (suit.copies == 3).sum(axis=1) * without_sequences
         patterns, joined = Counter(shapes.tolist()), Counter[int]()
         for before, ways in hands.items():
             for shape, count in patterns.items():

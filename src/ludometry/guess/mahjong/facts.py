@@ -5,54 +5,57 @@ from itertools import groupby
 
 import numpy as np
 
-from ludometry.guess.mahjong.arrays import Integers
-from ludometry.guess.mahjong.lattice import Lattice, Layer
-from ludometry.guess.mahjong.suits import BLOCKS, NO_WIN, Suit
-from ludometry.guess.mahjong.tiles import COPIES, HAND, HELD, KINDS, NAMES, RANKS, spell
+from ludometry.guess.mahjong.arrays import Bytes, Integers, inner_loop
+from ludometry.guess.mahjong.lattice import Lattice
+from ludometry.guess.mahjong.suits import BLOCKS
+from ludometry.guess.mahjong.tiles import HAND, HELD, KINDS, NAMES, RANKS, SUITS, spell
 
 
 def facts_of(lattice: Lattice) -> list[str]:
-    least, most, slots, blocks = [], [], [], []
+    least, most, blocks, slots = [], [], [], np.zeros((SUITS, RANKS), np.int64)
     for index, (suit, layer) in enumerate(zip(lattice.suits, lattice.layers, strict=True)):
-        patterns = np.unique(layer.parts // (RANKS + 1))
+        patterns = np.flatnonzero(np.bincount(layer.parts // (RANKS + 1)))
         least += suit.copies[patterns].min(axis=0).tolist()
         most += suit.copies[patterns].max(axis=0).tolist()
-        slots += _slots(suit, layer).tolist()
+        _mark_slots(suit.copies, layer.parts, layer.first_slots, slots[index])
         shared = np.bitwise_and.reduce(suit.blocks[patterns])
         tiles = np.arange(RANKS) + index * RANKS
         blocks += [spell(tiles.repeat(block)) for bit, block in enumerate(BLOCKS) if shared >> bit & 1]
     sentences = {
         "Out": " ".join(_by_suit([tile for tile in range(KINDS) if not most[tile]])),
-        "Copies": "; ".join(_copies(least[:KINDS], most[:KINDS])),
-        "Fixed slots": ", ".join(_fixed(slots)),
+        "In": "; ".join(_copies({tile: (least[tile], most[tile]) for tile in range(KINDS) if least[tile]})),
+        "Perhaps in": "; ".join(
+            _copies({tile: (0, most[tile]) for tile in range(KINDS) if most[tile] and not least[tile]})
+        ),
+        "Fixed slots": ", ".join(_fixed(slots.ravel().tolist())),
         "Certain blocks": " ".join(blocks),
     }
     return [f"{topic}: {known}." for topic, known in sentences.items() if known]
 
 
-def _slots(suit: Suit, layer: Layer) -> Integers:
-    """For each rank, a bit for each slot that it has in some answer."""
-    patterns, wins = np.divmod(layer.parts, RANKS + 1)
-    winning = wins[:, None] == np.arange(NO_WIN)
-    held = suit.copies[patterns].astype(np.int64) - winning
-    ends = layer.first_slots[:, None] + held.cumsum(axis=1)
-    slots: Integers = np.bitwise_or.reduce((1 << ends) - (1 << ends - held) | winning * (1 << HELD))
-    return slots
+@inner_loop
+def _mark_slots(copies: Bytes, parts: Integers, first_slots: Integers, slots: Integers) -> None:
+    """For each rank, set a bit for each slot that it has in some answer."""
+    for index in range(len(parts)):
+        pattern, win = divmod(parts[index], RANKS + 1)
+        slot = first_slots[index]
+        for rank in range(RANKS):
+            held = copies[pattern, rank] - (rank == win)
+            slots[rank] |= ((1 << held) - 1) << slot | (rank == win) << HELD
+            slot += held
 
 
 def _by_suit(tiles: list[int]) -> Iterator[str]:
     return (spell(run) for _, run in groupby(tiles, lambda tile: tile // RANKS))
 
 
-def _copies(least: list[int], most: list[int]) -> Iterator[str]:
-    ranges = list(zip(least, most, strict=True))
-    for low, high in sorted(set(ranges) - {(0, 0), (0, COPIES)}, key=lambda span: (-span[0], span[1])):
-        if low == high:
-            amount = f"exactly {low}"
-        else:
-            amount = f"at least {low}" if high == COPIES else f"{low} to {high}" if low else f"at most {high}"
-        tiles = [tile for tile, span in enumerate(ranges) if span == (low, high)]
-        yield f"{amount} of {'each of ' * (len(tiles) > 1)}{' '.join(_by_suit(tiles))}"
+def _copies(ranges: dict[int, tuple[int, int]]) -> Iterator[str]:
+    """The tiles that have the same least and most copies are named together."""
+    for low, high in sorted(set(ranges.values()), key=lambda span: (-span[0], span[1])):
+        tiles = [tile for tile, span in ranges.items() if span == (low, high)]
+        names = [NAMES[tile] for tile in tiles] if low else _by_suit(tiles)
+        amount = f"exactly {low}" if low == high else f"{low} to {high}" if low else f"at most {high}"
+        yield f"{' '.join(names)} ({amount})"
 
 
 def _fixed(slots: list[int]) -> Iterator[str]:

@@ -19,7 +19,7 @@ from ludometry.guess.mahjong.suits import NO_WIN, Suit, suits_of
 from ludometry.guess.mahjong.tiles import HAND, HELD, HONOURS, KINDS, RANKS, SUITS
 from ludometry.guess.mahjong.variant import Variant
 
-_SUMMARY_BITS = 49
+_KIND_BITS = 12
 _JUST_BELOW_ONE = 1 - 1e-10
 
 
@@ -43,25 +43,25 @@ def _members(owners: Integers, wanted: Integers) -> tuple[Integers, Integers]:
 
 
 def _placed(suit: Suit, bounds: Bounds, starts: int, ends: int) -> Integers:
-    placed = np.empty((2, 20_000), np.int64)
-    if (found := place_parts(suit.copies, bounds, starts, ends, placed)) > placed.shape[1]:
-        place_parts(suit.copies, bounds, starts, ends, placed := np.empty((2, found), np.int64))
-    return placed[:, :found]
+    placed = np.empty((2, suit.placements), np.int64)
+    return placed[:, : place_parts(suit.copies, bounds, starts, ends, placed)]
 
 
 def _extend(states: Integers, suit: Suit, bounds: Bounds, ends: int) -> tuple[Layer, Integers]:
     """The layer of one more suit, and the states after it."""
     next_slots = s.number_of(s.HELD_TILES, states)
     parts, first_slots = _placed(suit, bounds, int(np.bitwise_or.reduce(1 << next_slots)), ends)
-    labels = first_slots << _SUMMARY_BITS | suit.summaries.ravel()[parts]
-    order = np.argsort(labels, kind="stable")
+    labels = first_slots << _KIND_BITS | suit.kinds[parts]
+    order = np.argsort(labels.astype(np.uint16), kind="stable")  # Short keys get a radix sort.
     is_new = np.diff(labels[order], prepend=-1) != 0
-    group_slots, group_summaries = np.divmod(labels[order][is_new], 1 << _SUMMARY_BITS)
+    leaders = order[is_new]
+    group_slots, group_summaries = first_slots[leaders], suit.summaries.ravel()[parts[leaders]]
 
     sources, groups = _members(group_slots, next_slots)
     joined = s.join(states[sources], group_summaries[groups])
     viable = np.flatnonzero(s.has_shape(joined) & (s.number_of(s.WINNING_TILES, joined) <= 1))
-    reached, targets = np.unique(joined[viable], return_inverse=True)
+    reached = np.unique(joined[viable])
+    targets = np.searchsorted(reached, joined[viable])
     layer = Layer(
         sources[viable], groups[viable], targets, parts[order], first_slots[order], np.cumsum(is_new) - 1
     )

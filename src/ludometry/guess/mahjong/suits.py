@@ -5,7 +5,7 @@ with `NO_WIN` if that is in another suit. A reading is one way to split a patter
 """
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import combinations_with_replacement, product
 from typing import NamedTuple
 
@@ -40,6 +40,16 @@ class Suit:
     traits: Integers
     valued: frozenset[int] | None
     """None for a number suit."""
+
+    @cached_property
+    def placements(self) -> int:
+        """In how many ways a part can lie among the held tiles."""
+        return int((HAND - s.number_of(s.HELD_TILES, self.summaries[self.summaries != 0])).sum())
+
+    @cached_property
+    def kinds(self) -> Integers:
+        """A small number for each part, shared by those with the same summary."""
+        return np.searchsorted(np.unique(self.summaries), self.summaries.ravel())
 
 
 class _Readings(NamedTuple):

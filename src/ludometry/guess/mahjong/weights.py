@@ -49,7 +49,8 @@ class Weights:
 
 
 UNTUNED = Weights(tuple(float(place) for place in range(1, len(FACTS) + 1)))
-TUNED = UNTUNED
+TUNED = Weights((0.0, 8.02, 0.0, 0.63, 0.0, 9.07, 1.5, 10.0, 0.62))
+"""From `guess tune mahjong --games 300 --seed 1`, on the hands that the prior is fitted to."""
 
 AnyWeights: TypeAlias = Weights | AnyPath | Sequence[float]
 
