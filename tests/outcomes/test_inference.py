@@ -88,6 +88,7 @@ def test_many_severities_find_the_fatality(counts):
     [
         "1.5 2.25, 4",
         "1.5,2.25,4",
+        b"name,severity\nA,1.5\nB,2.25\nC,4\nTotal,7.75\n",
         b"1,5\r\n2,25\r\n\r\n4\r\n",
         "Ward 7\nname;Severity\nA;1,5\nB;2,25\n;\nC;4".encode("utf-16"),
         b"severity\n1,5\n2,25\n4\n",

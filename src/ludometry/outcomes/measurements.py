@@ -24,6 +24,7 @@ Severities: TypeAlias = AnyPath | bytes | Iterable[float]
 
 _TYPED = re.compile(r"[-+\d.,;eE\s]*")
 _HEADING = re.compile(r"(?:^|[,;\t|])[ \"']*severit(?:y|ies)\b[^,;\t|]{0,8}(?:$|[,;\t|])", re.IGNORECASE)
+_SUMMARY = re.compile(r"((grand |sub)?totals?|sum|average|mean):?", re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(r"\d+,\d+")
 _SMALLEST, _LARGEST = 1e-30, 1e30
 
@@ -86,7 +87,9 @@ def _from_table(lines: list[str], name: str, skipped: int) -> Iterator[float]:
         if any(cells[len(headings) :]):
             raise InputError(f"{where} has more cells than there are headings")
         record = dict(zip(headings, cells, strict=False))
-        if record.get("class", "").casefold() in ("fatal", "hidden"):
+        if any(map(_SUMMARY.fullmatch, cells)):
+            note(f"left out {where}, which sums up the others")
+        elif record.get("class", "").casefold() in ("fatal", "hidden"):
             left_out += 1
         else:
             yield read_number(record.get(headings[columns[0]], ""), f"{where}: the severity")

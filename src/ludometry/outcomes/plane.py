@@ -33,6 +33,8 @@ class Modifier(Result):
         if not self.phase and self.modulus == CIRCLE:
             return angle
         angle = angle + self.phase % self.modulus
+        if self.modulus == CIRCLE:  # One turn at most, and no division.
+            return np.subtract(angle, (angle >= CIRCLE) * CIRCLE, out=angle)
         angle -= self.modulus * np.floor(angle / self.modulus)  # Several times quicker than np.mod.
         return angle
 

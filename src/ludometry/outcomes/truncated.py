@@ -37,19 +37,20 @@ class Truncated(Law):
     def ppf(self, chance: Values) -> Floats:
         if (below := self.whole.cdf(0)) > 0.5:
             return self.isf(1 - chance)
-        return np.clip(self.whole.ppf(np.minimum(below + chance * self.kept, 1)), 0, self.top)
+        return np.clip(self.whole.ppf(np.clip(below + chance * self.kept, 0, 1)), 0, self.top)
 
     def isf(self, chance: Values) -> Floats:
         if (above := self.whole.sf(self.top)) > 0.5:
             return self.ppf(1 - chance)
-        return np.clip(self.whole.isf(np.minimum(above + chance * self.kept, 1)), 0, self.top)
+        return np.clip(self.whole.isf(np.clip(above + chance * self.kept, 0, 1)), 0, self.top)
 
     def draw(self, random: np.random.Generator, count: int) -> Floats:
         if self.kept < _ENOUGH_KEPT_TO_REDRAW:
             return super().draw(random, count)
         values = self.whole.draw(random, count)
         outside = np.flatnonzero((values < 0) | (values > self.top))
-        values[outside] = super().draw(random, len(outside))
+        if len(outside):
+            values[outside] = super().draw(random, len(outside))
         return values
 
 
@@ -74,7 +75,10 @@ class _Bell(Law):
         return np.asarray(self.peak - self.width * ndtri(chance))
 
     def draw(self, random: np.random.Generator, count: int) -> Floats:
-        return self.peak + self.width * random.standard_normal(count)
+        values = random.standard_normal(count)
+        values *= self.width
+        values += self.peak
+        return values
 
 
 class Normal(Truncated):
