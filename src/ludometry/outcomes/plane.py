@@ -34,8 +34,9 @@ class Modifier(Result):
             return angle
         angle = angle + self.phase % self.modulus
         if self.modulus == CIRCLE:  # One turn at most, and no division.
-            return np.subtract(angle, (angle >= CIRCLE) * CIRCLE, out=angle)
-        angle -= self.modulus * np.floor(angle / self.modulus)  # Several times quicker than np.mod.
+            angle -= (angle >= CIRCLE) * CIRCLE
+        else:
+            angle -= self.modulus * np.floor(angle / self.modulus)  # Several times quicker than np.mod.
         return angle
 
     def shifts(self) -> Floats:
