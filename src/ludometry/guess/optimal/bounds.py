@@ -6,7 +6,7 @@ from ludometry.guess.optimal.cache import key_of, recall, remember
 from ludometry.guess.optimal.hard_mode import is_allowed, list_allowed
 from ludometry.guess.optimal.landmarks import add_landmark, branching_from_landmarks
 from ludometry.guess.optimal.lanes import inner_kernel, unsigned
-from ludometry.guess.optimal.scan import scan
+from ludometry.guess.optimal.scan import Scan, scan
 from ludometry.guess.optimal.state import (
     EXACT,
     IMPOSSIBLE,
@@ -27,6 +27,7 @@ RECALL, GLANCE, SCAN = range(3)
 _FEWEST_RECALLED = 5
 _MOST_GLANCED = 14
 _FEWEST_IN_LANDMARK = 10
+_MOST_WINNERS_TRIED = 100
 
 
 @inner_kernel
@@ -115,48 +116,49 @@ def _best_winner(search: Search, node: Node) -> tuple[int, bool]:
 
 
 @inner_kernel
-def _bound_by_branching(node: Node, branching: int) -> int:
-    return fewest_guesses(len(node.rows), node.left, branching, node.most_wins)
+def _look_up(search: Search, node: Node) -> tuple[int, int]:
+    size = len(node.rows)
+    lower, quality = recall(search.cache, key_of(search.board.keys, node, search.counters[WIDTH]))
+    search.counters[WORK] += 200
+    if quality == ROUGH and size >= _FEWEST_IN_LANDMARK:
+        search.counters[WORK] += 1000 + 30 * size
+        branching = branching_from_landmarks(search.landmarks, node)
+        lower = max(lower, fewest_guesses(size, node.left, branching, node.most_wins))
+    return lower, quality
 
 
 @inner_kernel
-def _look_up(search: Search, node: Node) -> tuple[int, int]:
-    lower, quality = recall(search.cache, key_of(search.board.keys, node, search.counters[WIDTH]))
-    search.counters[WORK] += 200
-    if quality == ROUGH and len(node.rows) >= _FEWEST_IN_LANDMARK:
-        search.counters[WORK] += 1000 + 30 * len(node.rows)
-        lower = max(lower, _bound_by_branching(node, branching_from_landmarks(search.landmarks, node)))
-    return lower, quality
+def _scan_for_least(search: Search, node: Node, view: View, limit: int) -> Scan:
+    view = allowed_view(search, node, view, search.scanner.columns)
+    found = scan(search.scanner, view, node, limit, np.bool_(True), search.frames.extras[node.depth])
+    search.counters[WORK] += found.work
+    if len(node.rows) >= _FEWEST_IN_LANDMARK and found.branching < len(node.rows) - 1:
+        add_landmark(search.landmarks, search.counters, node, found.branching)
+    return found
 
 
 @inner_kernel
 def _try_guesses(search: Search, node: Node, view: View, way: int, bound: int) -> tuple[int, int]:
     size = len(node.rows)
-    lower, is_exact = _best_winner(search, node) if size <= 200 else (IMPOSSIBLE, False)
-    if lower <= 2 * size:  # No guess that cannot win does better.
-        return lower, EXACT if is_exact else SCANNED
+    by_winner, is_exact, unseen_wins = IMPOSSIBLE, False, node.most_wins
+    if size <= _MOST_WINNERS_TRIED:
+        (by_winner, is_exact), unseen_wins = _best_winner(search, node), 0
+    if by_winner <= 2 * size:  # No guess that cannot win does better.
+        return by_winner, EXACT if is_exact else SCANNED
     if way == GLANCE:
         return 2 * size, ROUGH
-    # A scan goes on past the bound, as the next guess will want to know a little more.
+    # The scan goes on past the bound, as the next guess will want to know a little more.
     wanted = 1 if node.left == 2 else 2 * max(bound - 2 * size, 0) + 2
-    limit = min(lower - 2 * size, wanted, 2 * size)
-    view = allowed_view(search, node, view, search.scanner.columns)
-    found = scan(search.scanner, view, node, limit, np.bool_(True), search.frames.extras[node.depth])
-    search.counters[WORK] += found.work
-    if size >= _FEWEST_IN_LANDMARK and found.branching < size - 1:
-        add_landmark(search.landmarks, search.counters, node, found.branching)
-    if size > 200:
-        lower = 2 * size + found.extra - node.most_wins
-        return max(lower, _bound_by_branching(node, found.branching)), SCANNED if found.column >= 0 else ROUGH
+    found = _scan_for_least(search, node, view, min(by_winner - 2 * size, wanted, 2 * size))
+    lower = 2 * size + found.extra - unseen_wins
     if found.column >= 0:
-        lower = 2 * size + found.extra
         total, is_exact, _ = bound_by_sizes(search.board, node, found.column, search.sizes, search.patterns)
         is_exact &= total == lower
-    elif 2 * size + limit < lower:
-        return 2 * size + limit, ROUGH
+    elif lower < by_winner:
+        return lower, ROUGH
     if is_exact:
         return lower, EXACT
-    return max(lower, _bound_by_branching(node, found.branching)), SCANNED
+    return max(lower, fewest_guesses(size, node.left, found.branching, node.most_wins)), SCANNED
 
 
 @inner_kernel

@@ -26,9 +26,10 @@ def scrambled(number: int) -> int:
 
 
 @inner_kernel
-def key_of(keys: Ints, node: Node, width: int) -> tuple[int, int]:
+def key_of(keys: Ints, node: Node, variant: int) -> tuple[int, int]:
+    """`variant` is 0 for the true total, and sets apart those with some guesses left out."""
     # Good play rules out a row with each guess, so more guesses than rows make no difference.
-    first = scrambled(min(node.left, len(node.rows)) + (width << 16)) + node.restriction
+    first = scrambled(min(node.left, len(node.rows)) + (variant << 16)) + node.restriction
     second = scrambled(first)
     for row in node.rows:
         first ^= keys[row, 0]

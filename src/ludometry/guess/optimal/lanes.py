@@ -18,6 +18,8 @@ from ludometry.core.jit import kernel
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 LANES = 64
+LINE_BYTES = 64
+"""A line of the processor's cache."""
 
 unsigned: Callable[[Any], Any] = np.uint64
 """An index of this type is not tested for counting from the end, which matters in the hottest loops."""
@@ -102,14 +104,16 @@ def store(typing: Any, array: Any, at: Any, lanes: Any) -> Any:
 
 @_operation
 def prefetch(typing: Any, array: Any, at: Any) -> Any:
-    """Start to bring `array[at]` into the processor's cache. It may lie past the end."""
+    """Start to bring `array[at : at + LANES]` into the processor's cache. It may lie past the end."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
         data = context.make_array(array)(context, builder, values[0]).data
-        pointer = builder.bitcast(builder.gep(data, [values[1]]), cgutils.voidptr_t)
+        first = builder.bitcast(builder.gep(data, [values[1]]), cgutils.voidptr_t)
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(function, [pointer, _INT(0), _INT(3), _INT(1)])  # To read, to keep, and as data.
+        for offset in range(0, LANES * array.dtype.bitwidth // 8, LINE_BYTES):
+            line = builder.gep(first, [_WORD(offset)])
+            builder.call(function, [line, _INT(0), _INT(3), _INT(1)])  # To read, to keep, and as data.
 
     return types.none(array, types.int64), emit
 

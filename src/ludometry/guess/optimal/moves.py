@@ -85,6 +85,13 @@ def rate_moves(search: Search, node: Node, view: View, bound: int) -> Moves:
 
 
 @inner_kernel
+def only_move(search: Search, node: Node, column: int) -> Moves:
+    frames, depth = search.frames, node.depth
+    frames.winners[depth, 0], frames.winner_bounds[depth, 0], frames.tried[depth, column] = column, 0, False
+    return Moves(node, frames.winners[depth, :1], node.rows[:0], node.rows[:0], np.int64(0))
+
+
+@inner_kernel
 def _mark_tried(search: Search, moves: Moves, column: int) -> None:
     """The guess, and all that are the same but for a symmetry."""
     tried, waiting, count = search.frames.tried[moves.node.depth], search.scanner.columns, 1
@@ -127,7 +134,8 @@ def queue_moves(search: Search, moves: Moves, level: int) -> int:
                 count += 1
     kept = 0
     for column in queue[:count]:
-        if not frames.tried[depth, column] and _tells_something(search.board, moves.node.rows, column):
+        is_wanted = not len(moves.probes) or _tells_something(search.board, moves.node.rows, column)
+        if is_wanted and not frames.tried[depth, column]:
             _mark_tried(search, moves, column)
             queue[kept] = column
             kept += 1

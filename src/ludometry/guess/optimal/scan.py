@@ -24,10 +24,12 @@ from ludometry.guess.optimal.lanes import (
 )
 from ludometry.guess.optimal.state import Counts, Ints, Node, Scanner, View
 
-MOST_PAIRED = 127
-"""Rows that are compared in pairs, so that an extra fits a byte."""
-
 _LARGEST_COUNT = 0xFFFF
+
+
+def most_paired(pattern_bytes: int) -> int:
+    """The rows that are compared in pairs. An extra must fit a pattern's type; and wide tallies are slow."""
+    return 127 if pattern_bytes == 1 else 384
 
 
 class Scan(NamedTuple):
@@ -56,7 +58,7 @@ def _compare_pairs(
     """For few rows. It stops once every extra has reached the limit. Returns the least, and the rows seen."""
     block, seen = scanner.block, 0
     zero, one = filled(block, 0), filled(block, 1)
-    third, fourth = filled(block, min(ranks[0], MOST_PAIRED)), filled(block, min(ranks[1], MOST_PAIRED))
+    third, fourth = filled(block, min(ranks[0], len(rows))), filled(block, min(ranks[1], len(rows)))
     repeats = extra = zero
     for row in rows:
         if view.is_scattered:
@@ -115,11 +117,15 @@ def scan(scanner: Scanner, view: View, node: Node, limit: int, only_least: bool,
     rows, size = node.rows, len(node.rows)
     ranks = (node.most_wins, node.most_wins * node.branching)
     least, column, fewest_repeats, work = limit, -1, size, 0
-    for first in range(0, len(view.columns), LANES):
+    paired, blocks = len(scanner.block) // LANES, (len(view.columns) + LANES - 1) // LANES
+    # The guess that was best last time is often good again, and a low limit shortens all other blocks.
+    start = scanner.best_block[0] if only_least and scanner.best_block[0] < blocks else 0
+    for turn in range(start, start + blocks):
+        first = (turn - blocks if turn >= blocks else turn) * LANES
         extra, is_settled = 0, False
-        if size <= MOST_PAIRED or 3 * limit <= 2 * MOST_PAIRED:
-            extra, seen = _compare_pairs(scanner, view, rows[:MOST_PAIRED], first, ranks, limit, extras)
-            is_settled = size <= MOST_PAIRED or extra >= limit
+        if size <= paired or 3 * limit <= 2 * paired:
+            extra, seen = _compare_pairs(scanner, view, rows[:paired], first, ranks, limit, extras)
+            is_settled = size <= paired or extra >= limit
             work += seen * (seen // 2 + (LANES if view.is_scattered else 10))
         if not is_settled:
             extra = _tally_buckets(scanner, view, rows, first, ranks, extras)
@@ -131,7 +137,7 @@ def scan(scanner: Scanner, view: View, node: Node, limit: int, only_least: bool,
                 at += 1
             column = view.columns[min(at, len(view.columns) - 1)]
             if only_least:
-                limit = least
+                limit, scanner.best_block[0] = least, first // LANES
                 if least == 0:
                     return Scan(least, column, size, work)
     return Scan(least, column, size - fewest_repeats, work)

@@ -14,7 +14,7 @@ from ludometry.guess.optimal.bounds import RECALL, SCAN, estimate, is_worth_tryi
 from ludometry.guess.optimal.cache import key_of, recall, remember
 from ludometry.guess.optimal.dominance import narrowed
 from ludometry.guess.optimal.lanes import bare_kernel, inner_kernel
-from ludometry.guess.optimal.moves import Moves, enter, queue_moves, rate_moves, split
+from ludometry.guess.optimal.moves import enter, only_move, queue_moves, rate_moves, split
 from ludometry.guess.optimal.state import (
     BUDGET,
     EXACT,
@@ -55,66 +55,56 @@ def _bound_buckets(
     return total, buckets
 
 
+@inner_kernel
+def _is_time_to_narrow(search: Search, node: Node, view: View, work_before: int) -> bool:
+    """Narrowing pays only in a long search, so it waits until the search has cost as much as it will."""
+    guesses, work = len(view.columns), search.counters[WORK] - work_before
+    return search.demands.kind == FREE and work > guesses * (guesses // 16 + len(node.rows))
+
+
 @bare_kernel
 def least_total(
     search: Search, node: Node, view: View, room: Patterns, floor: int, bound: int, opener: int
 ) -> tuple[int, int]:
     """The total and the first guess that reaches it, or -1. The total is known to be at least `floor`.
 
-    Narrower views are kept in `room`.
+    Only the opener is tried, unless it is ANY_GUESS. Narrower views are kept in `room`.
     """
-    counters, size = search.counters, len(node.rows)
-    work_before, best_column, tried = counters[WORK], -1, 0
-    best = min(bound, size * node.left + 1)
-    key = key_of(search.board.keys, node, counters[WIDTH])
-    if opener == ANY_GUESS:
-        known, quality = recall(search.cache, key)
-        if known >= best:
-            return known, -1
-        floor = max(floor, known)
-        if quality == EXACT and not counters[WIDTH]:
-            best = known + 1
-        moves = rate_moves(search, node, view, best)
-        node = moves.node
-    else:
-        search.frames.queue[node.depth, 0] = opener
-        moves = Moves(node, node.rows[:0], node.rows[:0], node.rows[:0], 0)
-    may_narrow = opener == ANY_GUESS and search.demands.kind == FREE
-    level = moves.least
+    counters, most = search.counters, len(node.rows) * node.left
+    width, work_before = counters[WIDTH], counters[WORK]
+    key = key_of(search.board.keys, node, width + ((opener + 1) << 16))
+    known, quality = recall(search.cache, key)
+    if known >= bound:
+        return known, -1
+    floor, best, best_column = max(floor, known), min(bound, most + 1), -1
+    if quality == EXACT and not width:
+        best = known + 1  # Only the guess is wanted.
+    moves = rate_moves(search, node, view, best) if opener == ANY_GUESS else only_move(search, node, opener)
+    node, level, tries = moves.node, moves.least, width if opener == ANY_GUESS else 1
+    may_narrow = opener == ANY_GUESS
     while max(level, floor) < best:
-        count = queue_moves(search, moves, level) if opener == ANY_GUESS else 1
-        for column in search.frames.queue[node.depth, :count]:
+        for column in search.frames.queue[node.depth, : queue_moves(search, moves, level)]:
             total, buckets = _bound_buckets(search, node, view, column, best)
             for bucket in buckets:
                 if total < best and bucket.quality != EXACT and not is_stopped(search):
                     others, child = total - bucket.lower, enter(search, node, column, bucket)
-                    lower, _ = least_total(
-                        search, child, view, room, bucket.lower, best - others, np.int64(ANY_GUESS)
-                    )
+                    any_guess = np.int64(ANY_GUESS)  # A literal here would break numba's cache.
+                    lower, _ = least_total(search, child, view, room, bucket.lower, best - others, any_guess)
                     total = others + lower
             if is_stopped(search):
                 return floor, -1
-            if opener != ANY_GUESS:
-                return IMPOSSIBLE if total > size * node.left else total, opener if total < best else -1
             if total < best:
                 best, best_column = total, column
-            tried += 1
-            if tried == counters[WIDTH]:
+            tries -= 1
+            if tries == 0:
                 floor = best
-            if best <= max(level, floor):
+            if max(level, floor) >= best:
                 break
         level += 1
-        # Narrowing pays only in a long search, so it waits until the search has cost as much as it will.
-        if (
-            may_narrow
-            and level < best
-            and counters[WORK] - work_before > len(view.columns) * (len(view.columns) // 16 + size)
-        ):
-            view, room = narrowed(search, node, view, room)
-            may_narrow = False
-    if best > size * node.left:
+        if may_narrow and max(level, floor) < best and _is_time_to_narrow(search, node, view, work_before):
+            (view, room), may_narrow = narrowed(search, node, view, room), False
+    if best > most:
         best = IMPOSSIBLE
-    if opener == ANY_GUESS:
-        quality = EXACT if best_column >= 0 or best == IMPOSSIBLE else SCANNED
-        remember(search.cache, key, best, quality, counters[WORK] - work_before)
+    quality = EXACT if best_column >= 0 or best == IMPOSSIBLE else SCANNED
+    remember(search.cache, key, best, quality, counters[WORK] - work_before)
     return best, best_column

@@ -87,6 +87,7 @@ class Scanner(NamedTuple):
     """For each scanned guess: rows less buckets."""
     columns: Ints
     """Those of the latest scattered view."""
+    best_block: Ints
 
 
 class Landmarks(NamedTuple):

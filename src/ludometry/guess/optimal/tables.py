@@ -11,9 +11,9 @@ from ludometry.guess.colouring import ELSEWHERE, RIGHT
 from ludometry.guess.optimal.cache import ENTRY_BYTES
 from ludometry.guess.optimal.hard_mode import ELSEWHERE_MARK, RIGHT_MARK
 from ludometry.guess.optimal.landmarks import LANDMARKS
-from ludometry.guess.optimal.lanes import LANES
+from ludometry.guess.optimal.lanes import LANES, LINE_BYTES
 from ludometry.guess.optimal.problem import Problem
-from ludometry.guess.optimal.scan import MOST_PAIRED
+from ludometry.guess.optimal.scan import most_paired
 from ludometry.guess.optimal.state import (
     BUCKET,
     FIT_CLUES,
@@ -30,15 +30,14 @@ from ludometry.guess.optimal.state import (
 from ludometry.guess.optimal.symmetry import MOST_SYMMETRIES
 
 _CELLS_AT_ONCE = 8_000_000
-_LINE_BYTES = 64
 _KEY_SEED = 2315
 
 
 def aligned(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
     """Zeros that start on a line of the processor's cache. Pages that are never touched take no memory."""
     size = int(np.prod(shape)) * np.dtype(dtype).itemsize
-    raw = np.zeros(size + _LINE_BYTES, np.uint8)
-    skip = -raw.ctypes.data % _LINE_BYTES
+    raw = np.zeros(size + LINE_BYTES, np.uint8)
+    skip = -raw.ctypes.data % LINE_BYTES
     return raw[skip : skip + size].view(dtype).reshape(shape)
 
 
@@ -147,10 +146,11 @@ def search_of(
     )
     frames.allowed[0] = _as_bits(np.ones(problem.guess_count, np.bool_), problem)
     scanner = Scanner(
-        block=aligned((MOST_PAIRED * LANES,), board.table.dtype),
+        block=aligned((most_paired(board.table.itemsize) * LANES,), board.table.dtype),
         tally=aligned((patterns * LANES,), np.uint16),
         repeats=aligned((width,), np.uint16),
         columns=np.zeros(width, np.int64),
+        best_block=aligned((1,), np.int64),
     )
     landmarks = Landmarks(
         holds=aligned((answers, LANDMARKS), np.uint8),
