@@ -174,5 +174,16 @@ def whole_hour() -> None:
     report_memory("Memory for the whole hour", minute, peaks[0])
 
 
+def accuracy() -> None:
+    random, worst = np.random.default_rng(1), {}
+    for low, high, count in ((0.01, 2e3, 300), (2e3, 1e4, 300), (1e4, 1e9, 200), (1e9, 1e12, 20)):
+        heights = np.exp(random.uniform(np.log(low), np.log(high), count))
+        with flint.ctx.workprec(128):
+            true = [complex(flint.acb(0.5, t).zeta()) for t in heights.tolist()]
+        worst[high] = np.abs(zeta.zeta_line(heights) - true).max()
+    measured = ", ".join(f"{error:.0e} up to t = {high:.0e}" for high, error in worst.items())
+    row("Largest error beside python-flint, at 820 heights", measured, "1e-10", max(worst.values()) < 1e-10)
+
+
 if __name__ == "__main__":
-    run_parts(values, zeros, video, memory, index_memory, *([whole_hour] if sys.argv[1:] else []))
+    run_parts(accuracy, values, zeros, video, memory, index_memory, *([whole_hour] if sys.argv[1:] else []))

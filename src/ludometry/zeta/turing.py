@@ -3,7 +3,7 @@
 The Gram point g(n) is where θ = nπ. It is good if Z has the sign (-1)^n there, and the stretch between two
 good ones is a Gram block. Rosser's rule, that a block holds a zero for each of its Gram intervals, is
 nearly always kept. Where enough blocks in a row keep it on both sides of g(n), exactly n + 1 zeros lie
-below g(n) (Brent, "On the zeros of the Riemann zeta function in the critical strip", 1979, theorem 3.2).
+below g(n) (the form that Lehman and Brent gave to the method).
 Such a point is called an anchor here. Between two anchors, it is known how many zeros there are to find.
 """
 

@@ -35,12 +35,12 @@ class _Format(NamedTuple):
     file_options: Mapping[str, str]
 
 
-# Looking ahead for rate control, cuts and B-frames takes x264 half its time, and one calm shot needs none.
-# Colour gets finer steps than brightness, or thin, dim lines turn grey.
+# Little moves between frames, so x264's look-ahead and motion search cost more time than they save in bytes.
+# Its cheap tools are turned back on. Colour gets finer steps than brightness, or thin, dim lines turn grey.
 _H264 = {
-    "preset": "veryfast",
+    "preset": "ultrafast",
     "qp": "23",
-    "x264-params": "bframes=0:scenecut=0:weightp=0:keyint=300:chroma-qp-offset=-6",
+    "x264-params": "cabac=1:8x8dct=1:keyint=300:chroma-qp-offset=-6",
 }
 _FORMATS = {
     "mp4": _Format("libx264", "yuv420p", _H264, {"movflags": "+faststart"}),
@@ -84,10 +84,10 @@ def _frame_maker(film: Film, pixels: str) -> Callable[[Plane], "VideoFrame"]:
     if pixels == "pal8":
         opaque = np.ascontiguousarray(np.insert(rgb, 0, 255, axis=1))
         return lambda plane: VideoFrame.from_ndarray((plane, opaque), format=pixels)  # type: ignore[arg-type]
-    palette = _yuv_palette(rgb)
+    palette, frame = _yuv_palette(rgb), VideoFrame(film.width, film.height, pixels)
 
     def yuv_frame(plane: Plane) -> VideoFrame:
-        frame = VideoFrame(film.width, film.height, pixels)
+        frame.make_writable()  # Takes new memory only if the encoder still holds the last frame's.
         luma, blue, red = (np.asarray(part).reshape(-1, part.line_size) for part in frame.planes)
         for part, background in zip((luma, blue, red), palette[:, 0], strict=True):
             part.fill(background)

@@ -95,8 +95,8 @@ class Painter:
         dot, glow = max(_HEAD_RADIUS * self._scale, 1.5), max(_GLOW_RADIUS * self._scale, 5)
         top, left = math.ceil(at.imag - glow), math.ceil(at.real - glow)
         rows, columns = np.ogrid[top : at.imag + glow, left : at.real + glow]
-        distance = np.hypot(rows - at.imag, columns - at.real)
-        halo = 0.8 * LINE_LEVEL * np.maximum(1 - distance / glow, 0) ** 4
+        distance = np.sqrt((rows - at.imag) ** 2 + (columns - at.real) ** 2)
+        halo = 0.8 * LINE_LEVEL * np.square(np.maximum(1 - distance / glow, 0) ** 2)
         levels = halo + (HEAD_LEVEL - halo) * np.clip(dot + 0.5 - distance, 0, 1)
         self._stamp(levels.astype(np.uint8), top, left)
 
