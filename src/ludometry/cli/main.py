@@ -15,7 +15,7 @@ from ludometry.cli.options import examples
 from ludometry.core.errors import InputError
 from ludometry.core.progress import listening
 
-COMMANDS = ("odds", "guess")
+COMMANDS = ("odds", "guess", "outcomes", "zeta", "serve")
 """Each is a module of this package with a `register(app)` function."""
 
 

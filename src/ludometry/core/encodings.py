@@ -43,7 +43,7 @@ def _unmarked_utf16(content: bytes) -> str | None:
     """UTF-16 without a mark shows in the zero half of each line end and ASCII letter."""
     sample = content[:_SAMPLE_BYTES]
     even, odd = sample[0::2].count(0), sample[1::2].count(0)
-    if len(content) % 2 or max(even, odd) <= max(4 * min(even, odd), len(sample) // 50):
+    if len(content) % 2 or max(even, odd) <= max(4 * min(even, odd), len(sample) // 50, 1):
         return None
     return "utf-16-le" if odd > even else "utf-16-be"
 

@@ -22,9 +22,8 @@ if TYPE_CHECKING:
     from av.container import OutputContainer
 
 _MOST_THREADS = 8  # Each holds frames of its own, and more would only wait for the painter.
-_FASTEST_GIF = Fraction(
-    50
-)  # A GIF counts in hundredths of a second, and browsers slow a delay of one to ten.
+# A GIF counts in hundredths of a second, and browsers slow a delay of one to ten.
+_FASTEST_GIF = Fraction(50)
 _BT709, _LIMITED_RANGE = 1, 1  # FFmpeg's numbers for them.
 
 
