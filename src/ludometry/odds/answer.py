@@ -46,10 +46,18 @@ class Odds(Distribution):
         ran_out: int,
         method: _Method,
     ) -> "Odds":
-        outcomes = {problem.outcome(values): weights[values] for values in sorted(weights)}
+        rows = sorted(weights)
+        outcomes = dict(zip(problem.outcomes(rows), map(weights.__getitem__, rows), strict=True))
         odds = cls(outcomes, total, ran_out, method, tuple(shown.text for shown in problem.shown))
         odds._labels = [shown.labels for shown in problem.shown]
         return odds
+
+    def _cells(self, outcome: Outcome) -> dict[str, Outcome]:
+        values = outcome if len(self.names) > 1 else [outcome]
+        return {
+            name: float(x) if isinstance(x, Fraction) else x
+            for name, x in zip(self.names, values, strict=True)
+        }
 
     def margins(self) -> tuple["Odds", ...]:
         """The odds of each result on its own, in the order of `names`."""

@@ -73,9 +73,8 @@ def _draw_curves(axes: Axes, study: Study, axis: str, measures: Sequence[Measure
         answers = [point.answer.odds for point in points]
         values = [float(measure.of(odds)) for odds in answers]
         marker = "o" if len(points) <= _MOST_MARKERS and is_few else ""
-        entries.append(
-            (*axes.plot(places, values, color=colour, marker=marker, markersize=4), label or measure.name)
-        )
+        lines = axes.plot(places, values, color=colour, marker=marker, markersize=4)
+        entries.append((lines[0], label or measure.name))
         for place, odds in zip(places, answers, strict=True):
             if ends := measure.interval(odds):
                 axes.vlines(place, *ends, color=colour, linewidth=1)
@@ -104,5 +103,10 @@ def _mark_turning_points(axes: Axes, points: Sequence[Point], axis: str, values:
         rises = values[-1] >= values[0]
         text = f"{cut(axis)} = {outcome_text(value)}"
         axes.annotate(
-            text, place, (-8 if rises else 8, 8), textcoords="offset points", ha="right" if rises else "left"
+            text,
+            place,
+            (-8 if rises else 8, 8),
+            textcoords="offset points",
+            bbox={"color": "white", "pad": 1},
+            ha="right" if rises else "left",
         )

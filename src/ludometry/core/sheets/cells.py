@@ -1,6 +1,7 @@
 """Sheets, rows and the numbers in their cells."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from decimal import Context, Decimal
 from fractions import Fraction
@@ -68,12 +69,13 @@ def rounded(number: Decimal) -> int | Fraction | None:
 
 
 def number_in(cell: Cell, decimal_mark: str) -> int | Fraction | None:
-    """The number in `4`, `4.0`, `1,5`, `1 000`, `$3` or `50%`. The decimal mark settles only `1,500`."""
+    """The number in `4`, `4.0`, `1,5`, `1 000`, `$3`, `(3)` or `50%`. The mark settles only `1,500`."""
     if not isinstance(cell, str):
         return cell
     if cell.isascii() and cell.isdigit() and len(cell) <= _DIGITS:
         return int(cell)
-    typed = _NUMBER.fullmatch(cell.removeprefix("'"))
+    plain = unicodedata.normalize("NFKC", cell).removeprefix("'")  # Full-width digits; Excel's mark of text.
+    typed = _NUMBER.fullmatch(re.sub(r"^\((.+)\)$", r"-\1", plain))
     marks = _possible_marks(typed["digits"]) if typed else ""
     if not typed or not marks:
         return None

@@ -18,13 +18,14 @@ from ludometry.odds.places import located
 __all__ = ["DeckFile", "read_deck"]
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_COMMENT = re.compile(r"^\s*//.*|#.*", re.MULTILINE)
+_COMMENT = re.compile(r"^ *//.*|#.*", re.MULTILINE)
 # What no deck list has: a column, a second count on a line, piles, a count from a column, `standard`.
 _TYPED_DECK = re.compile(
     r"""[\w"]=[\w"-] | (?<!\d),[ ]*\d+x?[ ]+\w | \d,[ ]+\d+[ ]+\w | ^[ ]*/(?!/) | [ ]/[ ]*(\d|$)
       | \d[ ]*x[ ]*\( | ^[ ]*\$\w+[ ] | ^[ \d]*standard[ ]*(,|$) | ^[ ]*\d+[ ][^,\n]*,[ ]*$""",
     re.MULTILINE | re.VERBOSE,
 )
+_SECTION = re.compile(r"^(Deck|Sideboard|Commander) *$", re.MULTILINE)
 _SAMPLE_CHARACTERS = 20_000
 
 
@@ -56,10 +57,12 @@ def read_deck(
         raise InputError(f"{name} is no workbook, so it has no sheets to choose from")
     if count_column is not None or _is_table(text[:_SAMPLE_CHARACTERS], name):
         return read_table([read_delimited(text, name)], name, count_column, None)
-    if not _TYPED_DECK.search(_COMMENT.sub("", text[:_SAMPLE_CHARACTERS])):
-        return read_list(text, name)
-    with located(name):
-        return DeckFile(parse_deck(text), name, "typed deck")
+    if _TYPED_DECK.search(_COMMENT.sub("", sample := text[:_SAMPLE_CHARACTERS])) and not _SECTION.search(
+        sample
+    ):
+        with located(name):
+            return DeckFile(parse_deck(text), name, "typed deck")
+    return read_list(text, name)
 
 
 def _is_table(text: str, name: str) -> bool:

@@ -17,6 +17,7 @@ COUNTED_LINE = re.compile(
     r"(?P<aside>SB:\s*)?(?P<count>[-+]?\d+([.,]\d+)?)(\s*[x×])?\s+(?=\S)", re.IGNORECASE
 )
 _COUNT_AT_THE_END = re.compile(r"\s[x×] ?(\d+)$", re.IGNORECASE)
+_BAD_COUNT = re.compile(r"(two|three|four|many|some|[xX?]+|[-+]?\d[\d/-]*[a-z]?) ")
 _MAIN = "deck"
 _SECTIONS = {
     **dict.fromkeys(("deck", "main", "maindeck", "main deck", "mainboard", "decklist"), _MAIN),
@@ -52,7 +53,8 @@ class _Line(NamedTuple):
 
 def read_list(text: str, file_name: str) -> DeckFile:
     """The main deck of a list. The printings of a card are one card."""
-    lines, skipped = [], []
+    lines: list[_Line] = []
+    skipped: list[_Line] = []
     for line in _lines(text, file_name):
         is_heading = line.copies is None and (
             line.section == "about" or _HEADING.fullmatch(folded(line.name))
@@ -60,10 +62,13 @@ def read_list(text: str, file_name: str) -> DeckFile:
         (skipped if is_heading else lines).append(line)
         limits.CARDS.check(len(lines) + len(skipped))
     if any(line.copies is not None for line in lines):
-        skipped += (line for line in lines if line.copies is None)
-        lines = [line for line in lines if line.copies is not None]
-    else:
-        lines = [line._replace(copies=1) for line in lines]
+        # Without a count, a line with a capital that opens a block is a title. Any other is one card.
+        openers = {line.block: line for line in reversed(lines)}.values()
+        titles = {line for line in openers if line.copies is None and not line.name.islower()}
+        skipped, lines = [*skipped, *titles], [line for line in lines if line not in titles]
+        if single := [line for line in lines if line.copies is None]:
+            note(f"{file_name}: took {_described(single)}, with no count, for one card each")
+    lines = [line._replace(copies=1) if line.copies is None else line for line in lines]
     lines = _with_unmarked_sideboard(lines, file_name)
 
     left_out = []
@@ -72,10 +77,13 @@ def read_list(text: str, file_name: str) -> DeckFile:
         names = listed(quoted(line.name) for line in aside)
         left_out.append(f"the {section}, {counted(_size(aside), 'card')}: {names}")
     if skipped:
-        described = (f"line {line.number} ({quoted(line.name)})" for line in sorted(skipped))
-        left_out.append(f"{listed(described)}, for want of a count")
+        left_out.append(f"{_described(skipped)}, as a heading with no count")
     entries = _entries([line for line in lines if line.section == _MAIN], file_name)
     return DeckFile(named_deck(entries, file_name, left_out), file_name, "deck list", None, tuple(left_out))
+
+
+def _described(lines: Sequence[_Line]) -> str:
+    return listed(f"line {line.number} ({quoted(line.name)})" for line in sorted(lines))
 
 
 def _size(lines: Sequence[_Line]) -> int:
@@ -102,7 +110,7 @@ def _lines(text: str, file_name: str) -> Iterator[_Line]:
 def _card(line: _Line, where: str) -> _Line:
     """A line with its count, tags and extras taken out of its name."""
     text, section, count = line.name, line.section, None
-    if _HEADING.fullmatch(folded(text)) and re.fullmatch(r"\d+ cards.*", folded(text)):
+    if re.fullmatch(r"\d+ cards( total)?", folded(text)):
         return line
     if start := COUNTED_LINE.match(text):
         text, count = text[start.end() :], start["count"]
@@ -110,6 +118,8 @@ def _card(line: _Line, where: str) -> _Line:
     text, *tags = text.split(" #")
     if count is None and (end := _COUNT_AT_THE_END.search(text)):
         text, count = text[: end.start()], end[1]
+    if count is None and (slip := _BAD_COUNT.match(text)):
+        count = slip[1]
     if count is None:
         return line._replace(name=text, tags=tuple(map(folded, tags)))
     if not (whole := re.fullmatch(r"\+?(\d{1,9})([.,]00?)?", count)):
@@ -138,7 +148,8 @@ def _with_unmarked_sideboard(lines: list[_Line], file_name: str) -> list[_Line]:
         note(f"{after} and were kept in the deck; if they are a sideboard, write Sideboard above them")
         return lines
     note(f"{after} and were taken for a sideboard; if they are not, remove that line")
-    return [line._replace(section="sideboard") if line in rest else line for line in lines]
+    aside = set(rest)
+    return [line._replace(section="sideboard") if line in aside else line for line in lines]
 
 
 def _entries(lines: Sequence[_Line], file_name: str) -> list[Entry]:

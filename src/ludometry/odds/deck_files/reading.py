@@ -113,7 +113,8 @@ def named_deck(entries: Sequence[Entry], file_name: str, left_out: Sequence[str]
         raise InputError(f"{file_name} has no cards")
     limits.KINDS.check(len(entries))
     columns = {key for entry in entries for key, value in entry.card.items() if value != 1}
-    named, hidden = [], {}
+    named = []
+    hidden: dict[str, None] = {}
     for card, copies in entries:
         name = outcome_text(card.get(NAME, ""))
         if folded(name) in columns:

@@ -15,8 +15,8 @@ from ludometry.odds.answer import Answer, Odds
 from ludometry.odds.exact.budget import TooLargeError
 from ludometry.odds.explanation import laws
 from ludometry.odds.explanation.laws import Law, Recognised, Way
-from ludometry.odds.explanation.shapes import as_hand, as_wait, outcome_after
-from ludometry.odds.expressions import Reading
+from ludometry.odds.explanation.shapes import Wait, as_hand, as_wait, outcome_after
+from ludometry.odds.expressions import Reading, apply
 from ludometry.odds.problem import Problem, Shown, Statistic
 from ludometry.odds.question import Question, compare
 
@@ -109,20 +109,23 @@ def _recognise(problem: Problem) -> tuple[Recognised | None, Callable[[int], Out
     after = outcome_after(problem, wait.marked_kinds, ends_marked=True)
     # A rare `given` would magnify the tail that the routes of an endless roll leave out.
     if after is None or problem.steps[0].most is not None or (wait.replaces and problem.given != 1):
-        return _recognise(_length_of_wait(problem))
+        return _recognise(_length_of_wait(problem, wait))
     marked, others = wait.wanted + wait.marked_above, wait.above - wait.marked_above
     known = laws.law_of_rolling(wait) if wait.replaces else laws.law_of_drawing(wait)
     return known, lambda k: after(marked, others + k), problem
 
 
-def _length_of_wait(problem: Problem) -> Problem:
-    draws = Statistic("total", 0, (1,) * len(problem.statistics[0].values))
+def _length_of_wait(problem: Problem, wait: Wait) -> Problem:
+    """The plainest problem with the same wait."""
+    kinds = range(len(problem.statistics[0].values))
+    marked = Statistic("total", 0, tuple(int(kind in wait.marked_kinds) for kind in kinds))
+    until = apply("<=", wait.marked_above + wait.wanted, Reading(0))
     return replace(
         problem,
-        steps=(problem.steps[0]._replace(most=None),),
-        statistics=(*problem.statistics, draws),
+        steps=(problem.steps[0]._replace(most=None, until=until, keep=1),),
+        statistics=(marked, Statistic("total", 0, (1,) * len(kinds))),
         given=1,
-        shown=(Shown("draws", Reading(len(problem.statistics)), None),),
+        shown=(Shown("draws", Reading(1), None),),
     ).merged()
 
 
@@ -137,5 +140,5 @@ def _route(way: Way, outcome_of: Callable[[int], Outcome], exact: Odds) -> Route
     # Both sides cut an endless roll short, each at its own place. All else must be equal to the last digit.
     tail = 1 - sum(by_k)
     slack = exact.unresolved + tail if 0 <= tail < _LONGEST_TAIL else 0
-    agrees = all(abs(chances.get(x, 0) - exact.get(x, 0)) <= slack for x in {*chances, *exact})
+    agrees = all(-slack <= chances.get(x, 0) - exact.get(x, 0) <= slack for x in {*chances, *exact})
     return Route(way.title, way.name, way.reasoning, chances, agrees)

@@ -49,7 +49,8 @@ def study(
     if not questions:
         raise InputError("a study needs a question")
     _check_all_are_used(swept, questions, decks)
-    total = len(questions) * max(len(decks), 1) * prod(map(len, swept.values()))
+    templates: list[DeckTemplate | None] = [*decks] or [None]
+    total = len(questions) * len(templates) * prod(map(len, swept.values()))
     design_limits.SWEEP_POINTS.check(total, "take larger steps, as in n=0..1000:50")
     if goals and not swept and total == 1:
         raise InputError("a goal needs values to choose from, as with --set n=10..30; or use --expect")
@@ -58,7 +59,7 @@ def study(
     points: list[Point] = []
     # A single answer shows its own progress.
     with progress.task("Answering", total) if total > 1 else nullcontext(lambda amount: None) as advance:
-        for text, template, *values in product(questions, decks or [None], *swept.values()):
+        for text, template, values in product(questions, templates, product(*swept.values())):
             parameters = dict(zip(swept, values, strict=True))
             compared = {"question": text} if len(questions) > 1 else {}
             compared |= {"deck": template.label} if template and len(decks) > 1 else {}
@@ -76,7 +77,7 @@ def study(
 
 
 def _ask(text: str, template: DeckTemplate | None, values: Mapping[str, Value]) -> Question:
-    return ask(filled_in(text, values), template and template.deck(values))
+    return ask(filled_in(text, values), template.deck(values) if template else None)
 
 
 def _texts(given: str | Iterable[str]) -> tuple[str, ...]:

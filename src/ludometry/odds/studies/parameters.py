@@ -75,11 +75,12 @@ def _values(item: object, name: str) -> list[Value]:
                 f"{name} cannot be {quoted(text)}; write a range as 10..30, or 10..30:5 for steps"
             )
         return [text]
-    first, last, step = read_number(span[1]), read_number(span[2]), abs(read_number(span[3] or "1"))
+    first, last, step = read_number(span[1]), read_number(span[2]), read_number((span[3] or "1").lstrip("-"))
     if not step:
         raise InputError(f"the step of {name} cannot be 0")
-    design_limits.SWEEP_POINTS.check(count := abs(last - first) // step + 1)
-    return [whole_if_possible(first + index * (step if first <= last else -step)) for index in range(count)]
+    step = step if first <= last else -step
+    design_limits.SWEEP_POINTS.check(count := (last - first) // step + 1)
+    return [whole_if_possible(first + index * step) for index in range(count)]
 
 
 def names_in(text: str) -> set[str]:

@@ -34,8 +34,8 @@ class Point(NamedTuple):
     @property
     def passed(self) -> bool:
         """Whether every check agrees and every expectation holds."""
-        checks = filter(None, (self.answer.check, self.explanation))
-        return all(each.agrees for each in checks) and all(each.holds for each in self.expectations)
+        agrees = all(each.agrees for each in (self.answer.check, self.explanation) if each is not None)
+        return agrees and all(each.holds for each in self.expectations)
 
     def label(self, without: str | None = None) -> str:
         return label_of({name: x for name, x in self.parameters.items() if name != without}, self.compared)
