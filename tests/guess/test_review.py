@@ -109,6 +109,7 @@ def test_what_rows_reveal(cli, words):
     ]
     assert rows[0]["examples"] == ["clamp", "crane"]
     assert cli("guess review wordle --answer hatch --json --answers", words, typed).json["moves"] == rows
+    assert cli("guess review wordle --answer hatch --json --answers", words, *ROWS).json["moves"] == rows
 
 
 @pytest.mark.parametrize(
@@ -132,6 +133,7 @@ def test_bad_grids(game, grid, message):
         ("wordle", "needs the guesses of a game"),
         ("wordle 🟩🟩🟩🟩🟩", "its --answer"),
         ("wordle hatch batch hatch", "guess 1, hatch, won the game"),
+        ("wordle batch:⬛⬛🟩🟩🟩 hatch", "would be batch:bgggg"),
         ("wordle batch clamp hatch --hard", "hard mode forbids clamp"),
     ],
 )

@@ -107,6 +107,9 @@ def draw_targets(game: Game, count: int, seed: int | None = None) -> list[str]:
 
 def _by_variant(game: Game, targets: Iterable[str] | None) -> Mapping[Game, Sequence[str]]:
     if targets is None:
+        listing = game.start().listing()
+        if listing and listing.chances.max() > 2 * listing.chances.min():
+            progress.note("every known answer counts once, however rare; real answers take fewer guesses")
         return {game: game.answers()}
     variants = defaultdict(list)
     for count, target in enumerate(targets.split() if isinstance(targets, str) else targets, 1):

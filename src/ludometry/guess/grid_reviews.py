@@ -108,6 +108,6 @@ def _typical_counts(
     for turn, row in enumerate(feedback):
         if not (guesses := givers.get(row)):
             break
-        positions = [each.after(Clue(guesses[random.integers(len(guesses))], row)) for each in positions]
+        positions = [each.after(Clue(guesses[int(random.integers(len(guesses)))], row)) for each in positions]
         counts[turn] = median_low(each.count for each in positions)
     return counts

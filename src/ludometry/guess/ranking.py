@@ -12,7 +12,7 @@ from ludometry.guess.protocol import Game, Position, Suggestion
 
 @dataclass(frozen=True)
 class Opener(Result):
-    """`rank` counts from 1. It is None for an opener outside the best of a game that is too large to list."""
+    """`rank` counts from 1. It is None for an opener that is not among those that were ranked."""
 
     rank: int | None
     guess: str
@@ -58,4 +58,5 @@ def _placed(start: Position, ranking: Sequence[Suggestion], guess: str) -> Opene
         if each.guess == guess:
             return _opener(rank, each)
     rated = start.rate(guess)
-    return _opener(1 + sum(each.bits > rated.bits for each in ranking) if start.listing() else None, rated)
+    ahead = sum(each.bits > rated.bits for each in ranking)
+    return _opener(ahead + 1 if start.listing() and ahead < len(ranking) else None, rated)

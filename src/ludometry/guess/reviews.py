@@ -9,10 +9,10 @@ from statistics import fmean
 from typing import NamedTuple
 
 from ludometry.core import progress
-from ludometry.core.errors import InputError
+from ludometry.core.errors import InputError, quoted
 from ludometry.core.results import Method, Result, Table
 from ludometry.guess import limits
-from ludometry.guess.clues import WIDENED, is_won, note_if_unknown
+from ludometry.guess.clues import WIDENED, is_won, note_if_unknown, read_clue
 from ludometry.guess.protocol import Clue, Game, Position, Suggestion
 
 _SAMPLES_FOR_LUCK = 200
@@ -67,13 +67,13 @@ class _Verdict(NamedTuple):
 def review(
     game: Game, guesses: Iterable[str], answer: str | None = None, *, strategy: str | None = None
 ) -> Review:
-    """Rate each move. The last guess is the answer, unless that is given."""
+    """Rate each move. The last guess is the answer, unless that is given. A guess may be typed as a clue."""
     typed = guesses.split() if isinstance(guesses, str) else list(guesses)
     if not typed:
         raise InputError("a review needs the guesses of a game")
     limits.GUESSES.check(len(typed))
-    game, answer = game.read_target(typed[-1] if answer is None else answer)
-    positions = _replay(game, [game.read_guess(guess) for guess in typed], answer)
+    game, answer = game.read_target(typed[-1].partition(":")[0] if answer is None else answer)
+    positions = _replay(game, typed, answer)
     if not game.knows(answer):
         progress.note(f"the answer {answer} is not in the word list, so some figures are missing")
     elif any(position.widened for position in positions):
@@ -94,15 +94,19 @@ def review(
     )
 
 
-def _replay(game: Game, guesses: Sequence[str], answer: str) -> list[Position]:
+def _replay(game: Game, typed: Sequence[str], answer: str) -> list[Position]:
     positions = [game.start()]
-    for turn, guess in enumerate(guesses):
+    for turn, text in enumerate(typed):
         if is_won(game, positions[-1]):
-            raise InputError(f"guess {turn}, {guesses[turn - 1]}, won the game, but more guesses follow")
+            raise InputError(f"guess {turn}, {typed[turn - 1]}, won the game, but more guesses follow")
+        guess = game.read_guess(text.partition(":")[0])
         positions[-1].check_allowed(guess)
         if guess != answer:
             note_if_unknown(game, guess)
         positions.append(positions[-1].after(Clue(guess, game.score(guess, answer))))
+        clue = positions[-1].clues[-1]
+        if ":" in text and positions[-2].after(read_clue(game, text)).clues[-1] != clue:
+            raise InputError(f"against the answer {answer}, the clue {quoted(text)} would be {clue}")
     return positions
 
 

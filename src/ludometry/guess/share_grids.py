@@ -48,8 +48,14 @@ def _plain(text: str) -> str:
 
 
 def is_grid(game: Game, text: str) -> bool:
-    """Whether the text has a share grid's emoji."""
-    return bool(_emoji_run(game).search(_plain(text)))
+    """Whether a text is rows of feedback, and not the guesses or clues of a game."""
+    text = _plain(text)
+    if _emoji_run(game).search(text):
+        return not re.search(f":\\s*{_emoji_run(game).pattern}", text) or bool(_SCORE.search(text))
+    try:
+        return bool(list(_typed_rows(game, text)))
+    except InputError:
+        return False
 
 
 def read_grid(game: Game, text: str) -> list[str]:
@@ -58,7 +64,7 @@ def read_grid(game: Game, text: str) -> list[str]:
     if game.look.boards > 1:
         raise InputError(f"a share grid of {game.name} cannot be read; give the guesses instead")
     text = _plain(text)
-    rows = list(_emoji_rows(game, text) if is_grid(game, text) else _typed_rows(game, text))
+    rows = list(_emoji_rows(game, text) if _emoji_run(game).search(text) else _typed_rows(game, text))
     if not rows:
         raise InputError("there is no share grid in this text; paste it with its rows of squares")
     limits.GUESSES.check(len(rows))

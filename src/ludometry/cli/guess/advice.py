@@ -13,7 +13,7 @@ from ludometry.core.text import cell_width, counted, percent
 
 _CANDIDATES_ON_SCREEN = 40
 _LIKELIEST_SHOWN = 5
-_LONGEST_IN_A_SENTENCE = 11
+_LINE_WIDTH = 80
 
 
 def register(app: typer.Typer) -> None:
@@ -53,13 +53,11 @@ def show_advice(game: guess.Game, advice: guess.Advice) -> None:
     if advice.won:
         output.say("The game is won.")
         return
-    fit = counted(advice.remaining, "answer fits", "answers fit")
-    likeliest = [(each.answer, percent(each.chance)) for each in advice.likeliest[:_LIKELIEST_SHOWN]]
-    if cell_width(likeliest[0][0]) <= _LONGEST_IN_A_SENTENCE:
-        output.say(f"{fit}. Likeliest: {', '.join(map(' '.join, likeliest))}.")
+    fit = f"{counted(advice.remaining, 'answer fits', 'answers fit')}."
+    if game.look.boards > 1:
+        output.say(fit)  # The facts have the likeliest words of each board.
     else:
-        output.say(f"{fit}. Likeliest:")
-        output.say_table(["", ""], [(f"  {answer}", chance) for answer, chance in likeliest])
+        _show_likeliest(fit, advice)
     for fact in advice.facts:
         output.say(fact)
     output.say()
@@ -67,11 +65,24 @@ def show_advice(game: guess.Game, advice: guess.Advice) -> None:
         [each.guess, f"{each.bits:.3f}", percent(each.win_chance), f"{each.expected_guesses:.2f}", ""]
         for each in advice.suggestions
     ]
+    wins = "wins now" if game.look.boards == 1 else "solves a board"
     rows[0][-1] = "from the tree" * advice.from_tree
-    output.say_table(["guess", "bits", "wins now", "guesses to go", ""], rows)
+    output.say_table(["guess", "bits", wins, "guesses to go", ""], rows)
     if game.look.labels or game.look.inks:
         output.say()
         Tiles(game).say_word(advice.suggestions[0].guess)
+
+
+def _show_likeliest(fit: str, advice: guess.Advice) -> None:
+    """In one line, unless answers are so long that fewer than three would fit in it."""
+    likeliest = [(each.answer, percent(each.chance)) for each in advice.likeliest[:_LIKELIEST_SHOWN]]
+    for count in range(len(likeliest), min(len(likeliest), 3) - 1, -1):
+        line = f"{fit} Likeliest: {', '.join(map(' '.join, likeliest[:count]))}."
+        if cell_width(line) <= _LINE_WIDTH:
+            output.say(line)
+            return
+    output.say(f"{fit} Likeliest:")
+    output.say_table(["", ""], [(f"  {answer}", chance) for answer, chance in likeliest])
 
 
 @with_game

@@ -52,7 +52,7 @@ def review(
     """Skill and luck of a finished game, or what its grid reveals."""
     if played and grid:
         raise InputError("give either the guesses or a --grid")
-    if played and not is_grid(game, "".join(played)):
+    if played and not is_grid(game, "\n".join(played)):
         moves = guess.review(game, played, answer, strategy=strategy)
         tiles = Tiles(game, high_contrast)
         output.report(moves, lambda: _show(moves, tiles), as_json=as_json, as_csv=as_csv, table=moves.table)
@@ -126,4 +126,4 @@ def _show_grid(review: guess.GridReview) -> None:
     output.say_table(columns[:shown], [row[:shown] for row in rows], left=[0, 1, 5])
     output.say('\n"Left at most" counts the answers that fit the tiles in place.')
     if shown == len(columns):
-        output.say('So many known "guesses" give each row, and "typically" they leave that many answers.')
+        output.say('"Guesses" counts the known ones that give the row; "typically", what they leave.')

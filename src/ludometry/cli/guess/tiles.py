@@ -85,7 +85,7 @@ class Tiles:
     def say_legend(self) -> None:
         """What each colour, or each letter, means."""
         if not self.look.paints:
-            output.say("Feedback counts the symbols in the right place, then the right ones elsewhere: 2,1.")
+            output.say("Feedback such as 2,1 means two in the right place and one more elsewhere.")
         elif self.in_colour:
             keys = [
                 ((f" {mark} ", self._style(mark)), (f" {_MEANINGS[mark]}  ", "")) for mark in self.look.paints

@@ -13,7 +13,7 @@ from ludometry.guess.protocol import Suggestion
 _CELLS = 4_000_000
 _TIE_DIGITS = 10
 # A miss on one board tells about the others too: n boards take n to this power times the misses of one.
-_SHARED_MISSES = 0.5
+_SHARED_MISSES = 0.3
 
 
 def _on_each(boards: Sequence[ListedPosition], measure: Callable[[ListedPosition], Floats]) -> Floats:

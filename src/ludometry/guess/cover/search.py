@@ -81,8 +81,8 @@ def _search(
     covered = np.zeros((size + 1, parts), np.uint64)
     for word in range(len(masks)):
         words[size, word] = word
-    counts[0], gains[0] = _keep_useful(masks, words[size], covered[0], np.intp(0), words[0])
-    found, steps, depth = 0, 0, 0
+    found, steps, depth, least_new = 0, 0, 0, 0
+    counts[0], gains[0] = _keep_useful(masks, words[size], covered[0], least_new, words[0])
     while depth >= 0:
         place = places[depth]
         if place == counts[depth] or _passed_over(covered[depth], rarest[words[depth, place]]) > spare:
