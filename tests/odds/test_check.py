@@ -44,7 +44,7 @@ def test_p_values_of_a_right_answer_are_uniform(asked):
 
 
 def test_a_disagreement_exits_with_1(cli, monkeypatch):
-    wrong = ask(HIGH_SOCIETY[0], "4 dark, 13 light").exact()
+    wrong = ask(HIGH_SOCIETY[0], "4 dark, 13 light")._solution
     monkeypatch.setattr("ludometry.odds.question.solve", lambda problem: wrong)
     run = cli("odds --check --simulate 20000 --seed 1", HIGH_SOCIETY[0], "--deck", HIGH_SOCIETY[1])
     assert run.code == 1

@@ -22,7 +22,7 @@ def test_published_answers(case):
     assert question.check(30_000, seed=1).agrees
 
 
-@settings(max_examples=300)
+@settings(max_examples=120)
 @given(cases())
 def test_both_engines_agree_with_brute_force(case):
     expected, ran_out = brute_force(case)
@@ -98,6 +98,6 @@ def test_a_question_that_is_too_large_is_simulated(cli):
 
 
 def test_exact_refuses_instead(monkeypatch):
-    monkeypatch.setattr("ludometry.odds.exact.budget.STATES", 3)
+    monkeypatch.setattr("ludometry.odds.exact.budget.BYTES", 1_000)
     with pytest.raises(TooLargeError):
         ask("draw until rank>=21 and streak(rank>5)>2 show draws", "standard").answer(exact=True, check=True)

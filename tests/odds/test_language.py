@@ -25,6 +25,8 @@ from ludometry.odds import ask
         ("draw 1 show joker", "2 standard, 4 joker", {0: "26/27", 1: "1/27"}),
         ("draw 2 show cost", "cost=0.5|1.25|-1", {-0.5: "1/3", 0.25: "1/3", 1.75: "1/3"}),
         ('draw 5 show poker>="full house"', "standard", {False: "2594552/2598960", True: "4408/2598960"}),
+        ('draw 1 show count(land=="yes")+count(land==no)*2', "land=1, 3 land=0", {1: "1/4", 2: "3/4"}),
+        ('draw 1 show "a ""b"""', '"a ""b""", 3 c', {0: "3/4", 1: "1/4"}),
         ("roll 2d2 show -pips//2 % 3", None, {1: "3/4", 2: "1/4"}),
     ],
 )

@@ -6,8 +6,9 @@ true operand an `or`.
 
 import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from fractions import Fraction
 from math import prod
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from ludometry.core.distribution import Number
 
@@ -23,18 +24,30 @@ class Apply(NamedTuple):
     operands: tuple["Expression", ...]
 
 
-Expression: TypeAlias = Number | Reading | Apply | None
+Known: TypeAlias = Number | None
+Expression: TypeAlias = Known | Reading | Apply
 Bounds: TypeAlias = tuple[Number, Number]
 
-COMPARISONS = {"<": operator.lt, "<=": operator.le, "==": operator.eq, "!=": operator.ne}
+COMPARISONS = ("<", "<=", "==", "!=")
 LOGIC = ("and", "or", "not")
-# Their operands may be taken in any order, so those that are known can be folded into one.
-_FOLDS: dict[str, Callable[[list[Number]], Number]] = {"+": sum, "*": prod, "min": min, "max": max}
-_FUNCTIONS: dict[str, Callable[..., Any]] = {
-    **COMPARISONS,
-    "//": operator.floordiv,
-    "%": operator.mod,
+FOLDS = ("+", "*", "min", "max")
+"""Their operands may be taken in any order, so those that are known can be folded into one."""
+
+_COSTS: dict[type, int] = {Fraction: 15}
+_FUNCTIONS: dict[str, Callable[..., Known]] = {
+    "+": lambda *terms: sum(terms),
+    "*": lambda *factors: prod(factors),
+    "min": lambda *numbers: min(numbers),
+    "max": lambda *numbers: max(numbers),
+    "//": lambda left, right: left // right if right else None,
+    "%": lambda left, right: left % right if right else None,
     "abs": abs,
+    "<": operator.lt,
+    "<=": operator.le,
+    "==": operator.eq,
+    "!=": operator.ne,
+    "and": lambda *truths: all(truths),
+    "or": lambda *truths: any(truths),
     "not": operator.not_,
 }
 
@@ -48,31 +61,27 @@ def apply(name: str, *operands: Expression) -> Expression:
     """An operation, worked out as far as its operands are known."""
     if name in ("and", "or"):
         return _connect(name, operands)
-    if None in operands:
+    known = [operand for operand in operands if not isinstance(operand, tuple)]
+    if None in known:
         return None
-    known = [operand for operand in operands if operand is not None and not isinstance(operand, tuple)]
-    if name in _FOLDS and known:
-        rest, constant = tuple(filter(is_open, operands)), _FOLDS[name](known)
-        return Apply(name, (*rest, constant)) if rest else constant
-    if len(known) < len(operands):
-        return Apply(name, operands)
-    if name in ("//", "%") and known[1] == 0:
-        return None
-    value: Number = _FUNCTIONS[name](*known) + 0
-    return value
+    if len(known) == len(operands):
+        return _FUNCTIONS[name](*known)
+    if known and name in FOLDS:
+        return Apply(name, (*filter(is_open, operands), _FUNCTIONS[name](*known)))
+    return Apply(name, operands)
 
 
 def _connect(name: str, operands: Sequence[Expression]) -> Expression:
     settling = name == "or"
     unsettled = []
     for operand in operands:
-        if operand is None or is_open(operand):
+        if operand is None or isinstance(operand, tuple):
             unsettled.append(operand)
         elif bool(operand) == settling:
-            return int(settling)
-    if any(map(is_open, unsettled)):
+            return settling
+    if any(unsettled):
         return Apply(name, tuple(unsettled))
-    return None if unsettled else int(not settling)
+    return None if unsettled else not settling
 
 
 def substitute(expression: Expression, values: Mapping[int, Expression]) -> Expression:
@@ -84,15 +93,39 @@ def substitute(expression: Expression, values: Mapping[int, Expression]) -> Expr
     return expression
 
 
+def tabulate(expression: Expression, columns: Sequence[Sequence[Known]], rows: int) -> Sequence[Known]:
+    """The value in each row of a table that has a column for each statistic."""
+    if isinstance(expression, Reading):
+        return columns[expression.statistic]
+    if not isinstance(expression, Apply):
+        return [expression] * rows
+    name = expression.operator
+    operands = [tabulate(operand, columns, rows) for operand in expression.operands]
+    if any(None in operand for operand in operands):
+        values = (apply(name, *row) for row in zip(*operands, strict=True))
+        return [value for value in values if not isinstance(value, tuple)]
+    return list(map(_FUNCTIONS[name], *operands))
+
+
 def readings(expressions: Iterable[Expression]) -> set[int]:
     """The statistics that these expressions read."""
     found: set[int] = set()
-    for expression in expressions:
+    waiting = list(expressions)
+    for expression in waiting:
         if isinstance(expression, Reading):
             found.add(expression.statistic)
         elif isinstance(expression, Apply):
-            found |= readings(expression.operands)
+            waiting += expression.operands
     return found
+
+
+def size(expressions: Iterable[Expression]) -> int:
+    """What working them out costs: the number of operations and operands, of which a fraction is dear."""
+    costs = [
+        1 + size(each.operands) if isinstance(each, Apply) else _COSTS.get(type(each), 1)
+        for each in expressions
+    ]
+    return sum(costs)
 
 
 def bounds(expression: Expression, statistics: Sequence[Bounds]) -> Bounds:
@@ -105,7 +138,8 @@ def bounds(expression: Expression, statistics: Sequence[Bounds]) -> Bounds:
     ranges = [bounds(operand, statistics) for operand in expression.operands]
     low, high = ranges[0]
     if name in ("+", "min", "max"):
-        return _FOLDS[name]([low for low, _ in ranges]), _FOLDS[name]([high for _, high in ranges])
+        lows, highs = zip(*ranges, strict=True)
+        return _FUNCTIONS[name](*lows) or 0, _FUNCTIONS[name](*highs) or 0
     if name == "*":
         for factor in ranges[1:]:
             corners = [left * right for left in (low, high) for right in factor]
@@ -125,5 +159,5 @@ def _quotient_bounds(dividend: Bounds, divisor: Bounds) -> Bounds:
         corners = [left // right for left in dividend for right in divisor]
         return min(corners), max(corners)
     # A divisor near zero is taken to be whole; `Problem.is_whole` says whether that holds.
-    size = max(-dividend[0], dividend[1]) + 1
-    return -size, size
+    reach = max(-dividend[0], dividend[1]) + 1
+    return -reach, reach

@@ -3,9 +3,8 @@
 Cards are reduced to numbered kinds, and text to numbered labels.
 """
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -35,23 +34,37 @@ Pile: TypeAlias = tuple[Stack, ...]
 
 
 def size_of(pile: Pile) -> int:
-    return sum(stack.copies for stack in pile)
+    return sum([copies for _, copies in pile])
+
+
+class Again(NamedTuple):
+    """A face that does not count: this die is rolled in its place. An empty one is not followed further."""
+
+    kind: int
+    die: Pile
+
+
+Brought: TypeAlias = Any
+"""What a card brings to a statistic: a number, a (rank, suit) for poker, or None if it is left out."""
 
 
 class Statistic(NamedTuple):
     """One number that is kept about the cards of a step, or of all steps if `step` is None.
 
-    `values` has what each kind of card brings to it: a number, a (rank, suit) for poker, or None for a card
-    that is left out.
+    `values` has what each kind of card brings to it.
     """
 
     measure: Measure
     step: int | None
-    values: tuple[Any, ...]
+    values: tuple[Brought, ...]
     k: int = 0
 
     def sees(self, step: int) -> bool:
         return self.step in (None, step)
+
+    @property
+    def counts_cards(self) -> bool:
+        return self.measure == "total" and self.values.count(1) == len(self.values)
 
 
 class Step(NamedTuple):
@@ -63,6 +76,12 @@ class Step(NamedTuple):
     until: Expression = 0
     keep: Expression = 1
     tries: int = 1
+    again: tuple[Again, ...] = ()
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it is a roll that may go on for ever."""
+        return self.replaces and self.most is None
 
 
 class Shown(NamedTuple):
@@ -100,11 +119,14 @@ class Problem:
 
     def outcome(self, values: Sequence[Number]) -> Outcome:
         """The outcome that users see for these values of what is shown."""
-        parts = [
-            whole_if_possible(value) if shown.labels is None else shown.labels[int(value)]
-            for shown, value in zip(self.shown, values, strict=True)
+        return self.outcomes([values])[0]
+
+    def outcomes(self, rows: Sequence[Sequence[Number]]) -> list[Outcome]:
+        columns = [
+            [labels[int(row[at])] for row in rows] if labels else [whole_if_possible(row[at]) for row in rows]
+            for at, (_, _, labels) in enumerate(self.shown)
         ]
-        return parts[0] if len(parts) == 1 else tuple(parts)
+        return columns[0] if len(columns) == 1 else list(zip(*columns, strict=True))
 
     def most_cards(self, step: Step) -> int:
         if step.replaces:
@@ -140,37 +162,53 @@ class Problem:
         values = (value for statistic in self.statistics for value in statistic.values)
         return all(isinstance(x, int | tuple | None) for x in (*values, *self.parts()))
 
-    def with_expressions(self, expressions: Sequence[Expression]) -> "Problem":
-        """The same problem with others in place of its `expressions`."""
-        new = iter(expressions)
-        return replace(
-            self,
-            steps=tuple(step._replace(until=next(new), keep=next(new)) for step in self.steps),
-            given=next(new),
-            shown=tuple(shown._replace(expression=next(new)) for shown in self.shown),
-        )
+    def rewritten(
+        self, change: Callable[[Expression], Expression], statistics: Sequence[Statistic]
+    ) -> "Problem":
+        """The problem with each expression changed. `change` may add to the new list of statistics."""
+        steps = tuple([s._replace(until=change(s.until), keep=change(s.keep)) for s in self.steps])
+        given = change(self.given)
+        shown = tuple([Shown(text, change(expression), labels) for text, expression, labels in self.shown])
+        return Problem(self.piles, steps, tuple(statistics), given, shown)
 
     def merged(self) -> "Problem":
         """The same problem without unread statistics, and with one kind for cards that look alike to it."""
         read = sorted(readings(self.expressions))
-        statistics = [self.statistics[index] for index in read]
-        kinds: dict[tuple[Any, ...], int] = {}
+        problem = self
+        if len(read) < len(self.statistics):
+            renumbered = {old: Reading(new) for new, old in enumerate(read)}
+            kept = [self.statistics[index] for index in read]
+            problem = self.rewritten(lambda expression: substitute(expression, renumbered), kept)
+
+        looks = list(zip(*(statistic.values for statistic in problem.statistics), strict=True))
+        leading_on = {kind for step in self.steps for kind, _ in step.again}
+        new_kinds: dict[object, int] = {}
+        stand_ins: dict[int, int] = {}
+
+        def new_kind(kind: int) -> int:
+            look = kind if kind in leading_on else looks[kind] if looks else ()
+            new = new_kinds.setdefault(look, len(new_kinds))
+            stand_ins[new] = kind
+            return new
 
         def merge(pile: Pile) -> Pile:
-            copies: Counter[int] = Counter()
-            for stack in filter(lambda stack: stack.copies, pile):
-                values = tuple(statistic.values[stack.kind] for statistic in statistics)
-                copies[kinds.setdefault(values, len(kinds))] += stack.copies
-            return tuple(Stack(*item) for item in copies.items())
+            merged: dict[int, int] = {}
+            for kind, copies in pile:
+                if copies:
+                    new = new_kind(kind)
+                    merged[new] = merged.get(new, 0) + copies
+            return tuple(map(Stack._make, merged.items()))
 
-        renumbered = {old: Reading(new) for new, old in enumerate(read)}
-        problem = self.with_expressions([substitute(part, renumbered) for part in self.expressions])
-        return replace(
-            problem,
-            piles=tuple(filter(None, map(merge, self.piles))),
-            steps=tuple(step._replace(die=step.die and merge(step.die)) for step in problem.steps),
-            statistics=tuple(
-                statistic._replace(values=tuple(values[index] for values in kinds))
-                for index, statistic in enumerate(statistics)
-            ),
+        def with_merged_dice(step: Step) -> Step:
+            if step.die is None:
+                return step
+            die = merge(step.die)
+            return step._replace(die=die, again=tuple(Again(new_kind(k), merge(d)) for k, d in step.again))
+
+        piles = tuple(filter(None, map(merge, self.piles)))
+        steps = tuple(map(with_merged_dice, problem.steps))
+        statistics = tuple(
+            Statistic(measure, step, tuple([values[kind] for kind in stand_ins.values()]), k)
+            for measure, step, values, k in problem.statistics
         )
+        return Problem(piles, steps, statistics, problem.given, problem.shown)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from ludometry.core.distribution import Outcome
 from ludometry.core.errors import InputError
@@ -10,7 +11,7 @@ from ludometry.core.fit import Check, goodness_of_fit
 from ludometry.core.progress import note
 from ludometry.odds.answer import Answer, Odds
 from ludometry.odds.deck import Deck
-from ludometry.odds.exact import solve
+from ludometry.odds.exact import Solution, solve
 from ludometry.odds.exact.budget import TooLargeError
 from ludometry.odds.language.binding import bind
 from ludometry.odds.problem import Problem
@@ -24,9 +25,17 @@ class Question:
     text: str
     _problem: Problem = field(repr=False)
 
+    @cached_property
+    def _solution(self) -> Solution:
+        return solve(self._problem)
+
     def exact(self) -> Odds:
         """The exact distribution. Raises `TooLargeError` within seconds if it is out of reach."""
-        return solve(self._problem)
+        return self._solution.odds
+
+    def working(self) -> tuple[str, ...]:
+        """How the exact answer is reached, in a few sentences."""
+        return self._solution.working()
 
     def simulate(self, games: int | None = None, seed: int | None = None) -> Odds:
         """The shares among simulated games: by default a million, or fewer if they are very long."""

@@ -1,93 +1,121 @@
-"""Finds what a question does not need to know, so that the engine keeps fewer states."""
+"""Rewrites a question so that it reads fewer or simpler statistics, and so tells fewer cards apart."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
-from math import inf
+from math import lcm
 from typing import TypeAlias
 
-from ludometry.core.distribution import Number
-from ludometry.odds.expressions import COMPARISONS, LOGIC, Apply, Expression, Reading, apply, bounds
-from ludometry.odds.language.numbers import whole_if_possible
+from ludometry.odds.expressions import Apply, Expression, Reading, apply, readings, substitute, tabulate
 from ludometry.odds.problem import Problem, Statistic
 
-Ceiling: TypeAlias = Number | float
+_Rule: TypeAlias = Callable[[Apply, list[Statistic]], Expression]
+"""Gives an expression of the same value, which may read statistics that it has added to the list."""
 
 
-def with_totals_joined(problem: Problem) -> Problem:
-    """Turns `gold + 2*gems` into one total, since only the sum needs tracking."""
+def simplified(problem: Problem) -> Problem:
+    if any(step.until != 0 for step in problem.steps):
+        problem = _with_single_cards_as_last(problem)
+    measures = [statistic.measure for statistic in problem.statistics]
+    if measures.count("total") > 1:
+        problem = _rewritten(problem, _joined_totals)
+    if "last" in measures:
+        problem = _with_stopping_cards_counted(_rewritten(problem, _about_the_last_card))
+    return _with_whole_values(problem)
+
+
+def _with_single_cards_as_last(problem: Problem) -> Problem:
+    """The total of a step of one card is that card, about which more can be worked out beforehand."""
+    single = {index for index, step in enumerate(problem.steps) if step.most == 1}
+    statistics = tuple(
+        each._replace(measure="last") if each.measure == "total" and each.step in single else each
+        for each in problem.statistics
+    )
+    return replace(problem, statistics=statistics) if single else problem
+
+
+def _with_stopping_cards_counted(problem: Problem) -> Problem:
+    """`draw until last.ace` is `draw until ace>=1`, which is a stop that stays true."""
+    (step, *others), statistics = problem.steps, list(problem.statistics)
+    if others or step.replaces or not isinstance(step.until, Reading):
+        return problem
+    measure, owner, values, _ = statistics[step.until.statistic]
+    if measure != "last":
+        return problem
+    stoppers = reading_of(Statistic("total", owner, tuple(int(bool(each)) for each in values)), statistics)
+    return replace(problem, steps=(step._replace(until=stoppers),), statistics=tuple(statistics)).merged()
+
+
+def _with_whole_values(problem: Problem) -> Problem:
+    """Prices are added up in cents, since fractions are twenty times slower."""
+    statistics, scaled = list(problem.statistics), {}
+    for index, each in enumerate(problem.statistics):
+        if Fraction in map(type, each.values) and each.measure not in ("same", "kinds"):
+            scale = lcm(*(value.denominator for value in each.values if value))
+            statistics[index] = each._replace(
+                values=tuple(x if x is None else int(x * scale) for x in each.values)
+            )
+            scaled[index] = apply("*", Reading(index), Fraction(1, scale))
+    return problem.rewritten(lambda each: substitute(each, scaled), statistics) if scaled else problem
+
+
+def reading_of(statistic: Statistic, statistics: list[Statistic]) -> Reading:
+    if statistic not in statistics:
+        statistics.append(statistic)
+    return Reading(statistics.index(statistic))
+
+
+def _rewritten(problem: Problem, rule: _Rule) -> Problem:
     statistics = list(problem.statistics)
 
-    def scaled_total(term: Expression) -> Statistic | None:
-        factor: Expression = 1
-        if isinstance(term, Apply) and term.operator == "*" and len(term.operands) == 2:
-            term, factor = term.operands
-        if isinstance(term, Reading) and isinstance(factor, int | Fraction):
-            statistic = statistics[term.statistic]
-            if statistic.measure == "total":
-                return statistic._replace(values=tuple(value * factor for value in statistic.values))
-        return None
-
-    def join(expression: Expression) -> Expression:
+    def from_the_inside(expression: Expression) -> Expression:
         if not isinstance(expression, Apply):
             return expression
-        operands = [join(operand) for operand in expression.operands]
-        totals = [scaled_total(operand) for operand in operands]
-        if expression.operator != "+" or sum(total is not None for total in totals) < 2:
-            return apply(expression.operator, *operands)
-        by_step = defaultdict(list)
-        for total in filter(None, totals):
-            by_step[total.step].append(total.values)
-        terms = [operand for operand, total in zip(operands, totals, strict=True) if total is None]
-        for step, columns in by_step.items():
-            joined = Statistic("total", step, tuple(map(sum, zip(*columns, strict=True))))
-            if joined not in statistics:
-                statistics.append(joined)
-            terms.append(Reading(statistics.index(joined)))
-        return apply("+", *terms)
+        return rule(Apply(expression.operator, tuple(map(from_the_inside, expression.operands))), statistics)
 
-    joined = problem.with_expressions([join(expression) for expression in problem.expressions])
-    if joined == problem:
-        return problem
-    return replace(joined, statistics=tuple(statistics)).merged()
+    changed = problem.rewritten(from_the_inside, statistics)
+    return problem if changed == problem else changed.merged()
 
 
-def ceilings(problem: Problem) -> list[Ceiling]:
-    """For each statistic, a value that serves for all greater ones: `lands>=2` need not count past 2."""
-    found: list[Ceiling] = [-inf] * len(problem.statistics)
-    # `ranges` ends an open roll where the simulator does, so its upper ends cannot be relied on here.
-    is_bounded = all(step.most is not None or not step.replaces for step in problem.steps)
+def _joined_totals(expression: Apply, statistics: list[Statistic]) -> Expression:
+    """Turns `gold + 2*gems` into one total, since only the sum needs tracking."""
+    if expression.operator != "+":
+        return expression
+    terms: list[Expression] = []
+    by_step: dict[int | None, list[tuple[Expression, Statistic]]] = defaultdict(list)
+    for term in expression.operands:
+        if total := _scaled_total(term, statistics):
+            by_step[total.step].append((term, total))
+        else:
+            terms.append(term)
+    for step, totals in by_step.items():
+        values = tuple(map(sum, zip(*(total.values for _, total in totals), strict=True)))
+        terms.append(reading_of(Statistic("total", step, values), statistics) if totals[1:] else totals[0][0])
+    return terms[0] if len(terms) == 1 else apply("+", *terms)
 
-    def need(expression: Expression, ceiling: Ceiling) -> None:
-        """Record that the value of an expression matters only up to a ceiling."""
-        if isinstance(expression, Reading):
-            found[expression.statistic] = max(found[expression.statistic], ceiling)
-        if not isinstance(expression, Apply):
-            return
-        name, operands = expression
-        constants = [operand for operand in operands if isinstance(operand, int | Fraction)]
-        for place, operand in enumerate(operands):
-            if name in LOGIC:
-                need(operand, 1)
-            elif name in COMPARISONS and constants:
-                reaching_is_enough = (name, place) in (("<", 0), ("<=", 1))
-                need(operand, constants[0] + (not reaching_is_enough))
-            elif name in ("min", "max"):
-                need(operand, min([ceiling, *constants]) if name == "min" else ceiling)
-            elif name == "+" and ceiling < inf and problem.is_whole:
-                others = [
-                    bounds(other, problem.ranges)[0] for other in operands[:place] + operands[place + 1 :]
-                ]
-                need(operand, ceiling - sum(others) if is_bounded or min(others) >= 0 else inf)
-            elif name == "*" and ceiling < inf and len(operands) == 2 and constants and constants[0] > 0:
-                need(operand, -(-ceiling // constants[0]))
-            else:
-                need(operand, inf)
 
-    for condition in problem.expressions[: -len(problem.shown)]:
-        need(condition, 1)
-    for shown in problem.shown:
-        need(shown.expression, inf)
-    return [
-        ceiling if isinstance(ceiling, float) else whole_if_possible(max(ceiling, 0)) for ceiling in found
-    ]
+def _scaled_total(term: Expression, statistics: list[Statistic]) -> Statistic | None:
+    factor: Expression = 1
+    if isinstance(term, Apply) and term.operator == "*" and len(term.operands) == 2:
+        term, factor = term.operands
+    if isinstance(term, Reading) and isinstance(factor, int | Fraction):
+        statistic = statistics[term.statistic]
+        if statistic.measure == "total":
+            return statistic._replace(values=tuple(value * factor for value in statistic.values))
+    return None
+
+
+def _about_the_last_card(expression: Apply, statistics: list[Statistic]) -> Expression:
+    """Works out `last.pips==100` for each kind beforehand, which leaves two kinds of a hundred."""
+    read = readings([expression])
+    first = statistics[min(read)]
+    if any(statistics[index][:2] != ("last", first.step) for index in read):
+        return expression
+    values = tabulate(expression, [statistic.values for statistic in statistics], len(first.values))
+    without_a_card = substitute(expression, dict.fromkeys(read, 0))
+    if None in values or without_a_card is None or isinstance(without_a_card, tuple):
+        return expression
+    last = first._replace(values=tuple((value or 0) - without_a_card for value in values))
+    reading = reading_of(last, statistics)
+    return apply("+", reading, without_a_card) if without_a_card else reading

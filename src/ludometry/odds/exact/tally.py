@@ -1,62 +1,102 @@
 """Chances as whole-number weights over one denominator, so that nothing is divided until the end."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from math import lcm
-from typing import Any, NamedTuple, TypeAlias
+from typing import Generic, TypeAlias, TypeVar
 
 from ludometry.odds.expressions import Expression
 
+Key = TypeVar("Key")
+Other = TypeVar("Other")
 
-class Tally(NamedTuple):
-    weights: dict[Any, int]
+
+@dataclass(slots=True)
+class Tally(Generic[Key]):
+    weights: dict[Key, int]
     denominator: int
 
     @property
     def chance(self) -> Fraction:
         return Fraction(sum(self.weights.values()), self.denominator)
 
-    def times(self, factor: Fraction) -> "Tally":
-        weights = {key: weight * factor.numerator for key, weight in self.weights.items() if factor}
-        return Tally(weights, self.denominator * factor.denominator)
+    def times(self, factor: Fraction) -> "Tally[Key]":
+        if factor == 1:
+            return self
+        multiple, denominator = (factor / self.denominator).as_integer_ratio()
+        return Tally(
+            {key: weight * multiple for key, weight in self.weights.items() if multiple}, denominator
+        )
 
-    def where(self, holds: Callable[[Any], object]) -> "Tally":
+    def where(self, holds: Callable[[Key], object]) -> "Tally[Key]":
         return Tally({key: weight for key, weight in self.weights.items() if holds(key)}, self.denominator)
 
-    def mapped(self, change: Callable[[Any], Any]) -> "Tally":
-        weights: dict[Any, int] = defaultdict(int)
-        for key, weight in self.weights.items():
-            weights[change(key)] += weight
-        return Tally(weights, self.denominator)
+    def mapped(self, change: Callable[[Key], Other]) -> "Tally[Other]":
+        return gathered(list(map(change, self.weights)), list(self.weights.values()), self.denominator)
 
 
-def added(tallies: Iterable[Tally]) -> Tally:
-    tallies = [tally for tally in tallies if tally.weights]
-    if len(tallies) == 1:
-        return tallies[0]
-    denominator = lcm(*(tally.denominator for tally in tallies))
-    weights: dict[Any, int] = defaultdict(int)
-    for tally in tallies:
+Row: TypeAlias = tuple[Expression, ...]
+Endings: TypeAlias = Tally[Row]
+"""What every method gives. A row has whether the deck ran out, and then the values of `Problem.results`."""
+
+
+def gathered(keys: Sequence[Key], weights: Sequence[int], denominator: int) -> Tally[Key]:
+    """The tally of keys that may come more than once."""
+    sums = dict(zip(keys, weights, strict=True))
+    if len(sums) < len(keys):
+        sums = dict.fromkeys(sums, 0)
+        for key, weight in zip(keys, weights, strict=True):
+            sums[key] += weight
+    return Tally(sums, denominator)
+
+
+def added(tallies: Iterable[Tally[Key]]) -> Tally[Key]:
+    parts = [tally for tally in tallies if tally.weights]
+    if len(parts) == 1:
+        return parts[0]
+    denominator = lcm(*(tally.denominator for tally in parts))
+    weights: dict[Key, int] = defaultdict(int)
+    for tally in parts:
         factor = denominator // tally.denominator
         for key, weight in tally.weights.items():
             weights[key] += weight * factor
     return Tally(weights, denominator)
 
 
-def with_mulligans(kept: Tally, rejected: Tally, tries: int) -> Tally:
+def with_mulligans(one_try: Tally[Key], is_kept: Callable[[Key], object], tries: int) -> Tally[Key]:
     """The ends of up to so many independent tries, from those of one. The last try is kept in any case."""
-    again = rejected.chance
-    reaches_a_try = sum((again**earlier for earlier in range(tries)), Fraction(0))
-    return added([kept.times(reaches_a_try), rejected.times(again ** (tries - 1))])
+    kept = one_try.where(is_kept).weights
+    again, whole = one_try.where(lambda key: key not in kept).chance.as_integer_ratio()
+    reaches_the_last = again ** (tries - 1)
+    reaches_any = sum(again**earlier * whole ** (tries - 1 - earlier) for earlier in range(tries))
+    weights = {
+        key: weight * (reaches_any if key in kept else reaches_the_last)
+        for key, weight in one_try.weights.items()
+        if again or key in kept
+    }
+    return Tally(weights, one_try.denominator * whole ** (tries - 1))
 
 
-class Ending(NamedTuple):
-    """What every method tallies: the values of `Problem.results`, and whether the deck ran out."""
+class Numbering(dict[Key, int]):
+    """Gives each new key the next number, which is quicker to hash. `listed` leads back to the key."""
 
-    results: tuple[Expression, ...]
-    ran_out: bool = False
+    def __init__(self) -> None:
+        self.listed: list[Key] = []
+
+    def __missing__(self, key: Key) -> int:
+        number = self[key] = len(self.listed)
+        self.listed.append(key)
+        return number
 
 
-State: TypeAlias = Any
-"""What a tracker remembers: any hashable value."""
+class Remembered(dict[Key, Other]):
+    """A function's values, each worked out when it is first looked up. Twice as quick as `cache`."""
+
+    def __init__(self, function: Callable[[Key], Other]) -> None:
+        self.function = function
+
+    def __missing__(self, key: Key) -> Other:
+        value = self[key] = self.function(key)
+        return value

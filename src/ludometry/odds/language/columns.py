@@ -37,7 +37,19 @@ class Column(NamedTuple):
     labels: Labels | None = None
 
     def or_zero(self) -> tuple[Number, ...]:
-        return tuple(value or 0 for value in self.values)
+        return tuple([value or 0 for value in self.values])
+
+
+def refuse_text(labels: Labels | None) -> None:
+    """Where a number is needed, say how to use a text instead."""
+    if labels is None:
+        return
+    if labels.ordered:
+        raise InputError(f'{labels.name} is not a number; compare it, as in {labels.name}>="pair"')
+    name, example = labels.name.strip("'"), labels.all[int(max(labels.used))]  # Text sorts after numbers.
+    raise InputError(
+        f'{labels.name} holds text, not only numbers; compare it, as in count({name}=="{example}")'
+    )
 
 
 def _key(value: Value) -> tuple[bool, Value]:
@@ -47,30 +59,38 @@ def _key(value: Value) -> tuple[bool, Value]:
 class Columns:
     def __init__(self, cards: Sequence[Card]) -> None:
         self.cards = cards
-        self.names = {name for card in cards for name in card}
+        self.names: set[str] = set().union(*cards)
+        self._found: dict[str, Column] = {}
 
     @cached_property
-    def _text_columns(self) -> set[str]:
-        return {name for card in self.cards for name, value in card.items() if isinstance(value, str)}
+    def _labels(self) -> tuple[tuple[Value, ...], dict[Value, int]]:
+        """One numbering for all columns with text, so that two can be compared. Label 0 is no text.
 
-    @cached_property
-    def _labels(self) -> dict[tuple[bool, Value], Value]:
-        """One numbering for all columns with text, so that two can be compared. Label 0 is no text."""
-        values = (value for card in self.cards for name, value in card.items() if name in self._text_columns)
-        spelled = {_key(value): value for value in reversed(list(values))}
-        return {_key(""): "", **dict(sorted(spelled.items()))}
+        Gives the first spelling of each label, and the number of each spelling.
+        """
+        with_text = {name for card in self.cards for name, value in card.items() if isinstance(value, str)}
+        spellings = (value for card in self.cards for name, value in card.items() if name in with_text)
+        keys = {value: _key(value) for value in dict.fromkeys(spellings)}
+        first_spelled = {key: value for value, key in reversed(keys.items())}
+        labels = {_key(""): "", **dict(sorted(first_spelled.items()))}
+        numbers = {key: number for number, key in enumerate(labels)}
+        return tuple(labels.values()), {value: numbers[key] for value, key in keys.items()}
 
     def column(self, name: str) -> Column:
         key = folded(name)
         if key not in self.names:
             raise InputError(f"unknown name {quoted(name)}{self._hint(key)}")
-        values = [card.get(key) for card in self.cards]
-        if key not in self._text_columns:
-            return Column(tuple(value for value in values if not isinstance(value, str)))
-        numbers = {label: number for number, label in enumerate(self._labels)}
-        numbered = tuple(None if value is None else numbers[_key(value)] for value in values)
-        used = frozenset(number or 0 for number in numbered)
-        return Column(numbered, Labels(quoted(name), tuple(self._labels.values()), used))
+        if key not in self._found:
+            self._found[key] = self._column(name, [card.get(key) for card in self.cards])
+        return self._found[key]
+
+    def _column(self, name: str, values: list[Value | None]) -> Column:
+        numeric = tuple([value for value in values if not isinstance(value, str)])
+        if len(numeric) == len(values):
+            return Column(numeric)
+        labels, numbers = self._labels
+        numbered = tuple([None if value is None else numbers[value] for value in values])
+        return Column(numbered, Labels(quoted(name), labels, frozenset(number or 0 for number in numbered)))
 
     def _hint(self, key: str) -> str:
         for card in self.cards:

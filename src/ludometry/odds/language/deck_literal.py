@@ -15,7 +15,7 @@ _TOKEN = re.compile(
     r"""(?P<space>[^\S\n]+|\#[^\n]*)
       | (?P<repeat>\d+[^\S\n]*[xX×][^\S\n]*\()
       | (?P<number>[-+]?\d+(?:\.\d+)?(?![\w]))
-      | (?P<word>\w[\w'’-]*|"[^"\n]*"|“[^”\n]*”)
+      | (?P<word>\w[\w'’-]*|"(?:[^"\n]|"")*"|“[^”\n]*”)
       | (?P<sign>\.\.|.|\n)""",
     re.VERBOSE,
 )
@@ -164,4 +164,5 @@ class _Parser:
     def word(self, expected: str) -> str:
         if self.next.kind != "word":
             self.fail(f"expected {expected}")
-        return self.waiting.pop().text.strip('"“”')
+        text = self.waiting.pop().text
+        return text[1:-1].replace('""', '"') if text[0] in '"“' else text

@@ -1,113 +1,154 @@
-"""The syntax of questions."""
+"""The syntax of questions. In dice notation, dice are operands, and each of them becomes a step."""
 
+from collections.abc import Callable, Iterator
 from functools import cache
-from typing import TypeAlias
+from typing import Any, NamedTuple
 
-from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
+from lark import Lark, Transformer, UnexpectedToken
+from lark import Token as LarkToken
+from lark.lexer import Lexer
 
 from ludometry.core.errors import InputError, did_you_mean, quoted
 from ludometry.odds import limits
+from ludometry.odds.language.tokens import KEYWORDS, TERMINALS, Token, scan
 
-Node: TypeAlias = Tree[Token]
-
-_KEYWORDS = (
-    "draw",
-    "roll",
-    "until",
-    "as",
-    "keep",
-    "if",
-    "tries",
-    "then",
-    "given",
-    "show",
-    "and",
-    "or",
-    "not",
-)
-_NOT_A_KEYWORD = rf"(?!(?:{'|'.join(_KEYWORDS)})\b)"
-
-_GRAMMAR = rf"""
-start: steps [_GIVEN any] _SHOW shown
-steps: step (_THEN step)*
+_GRAMMAR = f"""
+question: step (_THEN step)* [_GIVEN any] SHOW shown
+notation: ROLL? shown
 shown: any (COMMA any)*
-step: (DRAW | ROLL) [amount] [_UNTIL any] [_AS NAME] [mulligan]
-?amount: NUMBER | DICE
-mulligan: _KEEP _IF any _TRIES NUMBER
+step: (DRAW | ROLL) [NUMBER | DICE] [_UNTIL any] [_AS NAME] [_KEEP _IF any _TRIES NUMBER]
 
-?any: all (_OR all)*
-?all: negation (_AND negation)*
+?any: all (OR all)*
+?all: negation (AND negation)*
 ?negation: NOT negation | comparison
 ?comparison: sum (COMPARE sum)*
 ?sum: product (SIGN product)*
 ?product: signed (TIMES signed)*
-?signed: SIGN signed | NUMBER -> number | "(" any ")" | path | call
-call: path "(" any (COMMA any)* ")"
-path: (NAME | TEXT) ("." (NAME | TEXT))*
+?signed: SIGN signed | NUMBER -> number | DICE -> dice | _OPEN any _CLOSE | path | call
+call: path _OPEN any (COMMA any)* _CLOSE
+path: (NAME | TEXT) (_DOT (NAME | TEXT))*
 
-COMMA: ","
-COMPARE: /[<>=!]=|[<>≤≥≠]/
-SIGN: /[-+−]/
-TIMES: /\/\/|[*%×]/
-DICE.2: /\d*d\d+\b/i
-NUMBER: /\d+(\.\d+)?/
-TEXT: /"[^"\n]*"|'[^'\n]*'|“[^”\n]*”/
-NAME: /{_NOT_A_KEYWORD}[^\W\d]\w*/i
-%ignore /\s+/
-""" + "".join(
-    f"{'' if word in ('draw', 'roll', 'not') else '_'}{word.upper()}: /{word}\\b/i\n" for word in _KEYWORDS
-)
-
-_TERMINALS = {
+%declare {" ".join(sorted(set(TERMINALS.values())))}
+"""
+_DESCRIPTIONS = {
     "NUMBER": "a number",
     "DICE": "dice such as 3d6",
     "NAME": "a name",
     "COMPARE": "a comparison",
     "TIMES": "an operator",
-    "LPAR": "'('",
-    "RPAR": "')'",
-    "COMMA": "','",
-    **{prefix + word.upper(): repr(word) for word in _KEYWORDS if word != "not" for prefix in ("", "_")},
+    **{TERMINALS[word]: repr(word) for word in (*"(),", *KEYWORDS) if word != "not"},
     "$END": "the end",
 }
 _SLIPS = {"=": "write '==' to compare", "/": "write '//' to divide", "&": "write 'and'", "|": "write 'or'"}
 
 
-@cache
-def _parser() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr", propagate_positions=True)
+class Node(NamedTuple):
+    """Part of an expression. `tokens` are the signs among its operands, or else what it consists of."""
+
+    kind: str
+    position: int
+    tokens: tuple[Token, ...]
+    operands: tuple["Node", ...]
+    depth: int
 
 
-def parse(question: str) -> Node:
-    """The syntax tree of a question."""
+class StepSyntax(NamedTuple):
+    verb: Token
+    amount: Token | None
+    until: Node | None = None
+    name: Token | None = None
+    keep: Node | None = None
+    tries: Token | None = None
+
+
+class Syntax(NamedTuple):
+    """`shown` has each result with its text."""
+
+    steps: list[StepSyntax]
+    given: Node | None
+    shown: list[tuple[str, Node]]
+    is_notation: bool
+
+
+def parse(question: str) -> Syntax:
+    tokens, is_notation = scan(question)
+    start = "notation" if is_notation else "question"
     try:
-        tree = _parser().parse(question)
-    except UnexpectedCharacters as error:
-        raise _syntax_error(question, error.pos_in_stream or 0, error.char) from None
+        *before, results = _parser().parse(tokens, start)
     except UnexpectedToken as error:
-        at_end = error.token.type == "$END"
-        position = len(question.rstrip()) if at_end else error.token.start_pos or 0
-        raise _syntax_error(question, position, str(error.token)) from None
-    _check_depth(tree)
-    return tree
+        at = len(tokens) if error.token.type == "$END" else tokens.index(error.token.value)
+        raise _syntax_error(question, tokens, at, start) from None
+    commas = results[1::2]
+    starts = [before[-1].position + len(before[-1].text) if before else 0, *(c.position + 1 for c in commas)]
+    spans = zip(starts, [*(comma.position for comma in commas), None], results[::2], strict=True)
+    shown = [(" ".join(question[start:end].split()), node) for start, end, node in spans]
+    if is_notation:
+        dice = [token for token in tokens if token.kind == "dice"]
+        return Syntax([StepSyntax(each._replace(kind="roll"), each) for each in dice], None, shown, True)
+    *steps, given, _ = before
+    return Syntax(steps, given, shown, False)
 
 
-def _syntax_error(question: str, position: int, found: str) -> InputError:
-    reader = _parser().parse_interactive(question[:position])
+def _plain(children: list[Any]) -> list[Any]:
+    """With our tokens in place of lark's, which only carry them."""
+    return [child.value if isinstance(child, LarkToken) else child for child in children]
+
+
+def _node(kind: str) -> Callable[[object, list[Any]], Node]:
+    def build(_: object, children: list[Any]) -> Node:
+        parts = _plain(children)
+        tokens, operands = ([part for part in parts if isinstance(part, sort)] for sort in (Token, Node))
+        if kind == "call":
+            tokens = operands.pop(0).tokens
+        # A product is worked out from the left, so each of its signs is a level.
+        depth = max([each.depth for each in operands], default=0) + (len(tokens) if kind == "product" else 1)
+        limits.NESTING.check(depth)
+        return Node(kind, parts[0].position, tuple(tokens), tuple(operands), depth)
+
+    return build
+
+
+class _Builder(Transformer[LarkToken, Any]):
+    any = all = negation = _node("logic")
+    comparison, sum, product, signed = map(_node, ("comparison", "sum", "product", "signed"))
+    number, dice, path, call = map(_node, ("number", "dice", "path", "call"))
+    question = notation = shown = staticmethod(_plain)
+
+    def step(self, children: list[Any]) -> StepSyntax:
+        return StepSyntax(*_plain(children))
+
+
+class _Scanned(Lexer):
+    """Hands over the tokens of `scan`. lark's own lexer could not tell whether `d6` is dice or a name."""
+
+    def __init__(self, settings: object) -> None:
+        pass
+
+    def lex(self, tokens: list[Token]) -> Iterator[LarkToken]:  # type: ignore[override]
+        return (LarkToken(TERMINALS.get(token.kind, "UNKNOWN"), token) for token in tokens)
+
+
+@cache
+def _parser() -> Any:
+    """It takes our tokens and gives our nodes, which lark's annotations do not allow for."""
+    return Lark(
+        _GRAMMAR, parser="lalr", lexer=_Scanned, start=["question", "notation"], transformer=_Builder()
+    )
+
+
+def _syntax_error(question: str, tokens: list[Token], at: int, start: str) -> InputError:
+    reader = _parser().parse_interactive(tokens[:at], start)
     reader.exhaust_lexer()
-    accepted = reader.accepts()
-    *others, last = [words for terminal, words in _TERMINALS.items() if terminal in accepted]
+    accepted = reader.accepts() | (set() if at else {"DICE"})
+    if at and start == "question" and tokens[at - 1].kind not in ("draw", "roll"):
+        accepted.discard("DICE")
+    *others, last = [words for terminal, words in _DESCRIPTIONS.items() if terminal in accepted]
     expected = f"{', '.join(others)} or {last}" if others else last
-    if not found:
-        return InputError(f"the question ends too soon: expected {expected}", question, position)
-    keywords = [word for word in _KEYWORDS if accepted & {word.upper(), f"_{word.upper()}"}]
+    if at == len(tokens):
+        return InputError(
+            f"the question ends too soon: expected {expected}", question, len(question.rstrip())
+        )
+    _, found, position = tokens[at]
+    keywords = [word for word in KEYWORDS if TERMINALS[word] in accepted]
     hint = f"; {_SLIPS[found]}" if found in _SLIPS else did_you_mean(found, keywords)
     return InputError(f"expected {expected}, not {quoted(found)}{hint}", question, position)
-
-
-def _check_depth(tree: Node) -> None:
-    level, depth = [tree], 0
-    while level:
-        level = [child for node in level for child in node.children if isinstance(child, Tree)]
-        depth += 1
-    limits.NESTING.check(depth)

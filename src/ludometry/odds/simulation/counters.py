@@ -73,7 +73,7 @@ class Total(Counter):
 
     @cached_property
     def counts_cards(self) -> bool:
-        return set(self.statistic.values) == {1} and not self.type.hasobject
+        return self.statistic.counts_cards and not self.type.hasobject
 
 
 class Last(Counter):

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 
 from ludometry.odds import limits
 from ludometry.odds.expressions import Expression
-from ludometry.odds.problem import Pile, Problem, Step, division_by_zero, size_of
+from ludometry.odds.problem import Problem, Step, division_by_zero, size_of
 from ludometry.odds.simulation.arithmetic import Calculator, Values
+from ludometry.odds.simulation.chance import Die, below
 from ludometry.odds.simulation.counters import COUNTERS, Array, Cards, narrowest
 
 
@@ -49,7 +50,8 @@ class Dealer:
             COUNTERS[statistic.measure](statistic, span, problem.is_whole, most_cards)
             for statistic, span in zip(problem.statistics, problem.ranges, strict=True)
         ]
-        piles = [*problem.piles, *(step.die or () for step in problem.steps)]
+        further_dice = (again.die for step in problem.steps for again in step.again)
+        piles = [*problem.piles, *(step.die or () for step in problem.steps), *further_dice]
         self.blank = 1 + max(stack.kind for pile in piles for stack in pile)
         self.kind_type = narrowest(0, self.blank)
         stacks = [stack for pile in problem.piles for stack in pile]
@@ -60,15 +62,10 @@ class Dealer:
         # By the number of cards left in the deck, how many of them are in the top pile.
         from_the_bottom = (np.arange(1, size_of(pile) + 1) for pile in reversed(problem.piles))
         self.in_top_pile = np.concatenate([[1], *from_the_bottom])
-        self.faces = cache(self._faces)
+        self.dice = [Die(step, self.blank, self.kind_type) for step in problem.steps]
         self.rows = len(stacks) + sum(counter.rows for counter in self.counters) + 1
         self.effort = 0
         """Array elements touched so far, roughly."""
-
-    def _faces(self, die: Pile) -> Array:
-        return np.repeat([stack.kind for stack in die], [stack.copies for stack in die]).astype(
-            self.kind_type
-        )
 
     def play(self, count: int) -> Games:
         stack_ends = np.repeat(self.full_ends[:, None], count, axis=1)
@@ -110,7 +107,7 @@ class Dealer:
         step = self.problem.steps[index]
         watching = [at for at, counter in enumerate(self.counters) if counter.statistic.sees(index)]
         going = ~games.unfinished
-        next_cards = self._dice(step.die) if step.die else self._cards(games, step)
+        next_cards = self._dice(games, index) if step.die else self._cards(games, step)
         for turn in range(turns):
             cards = Cards(next_cards(going), self.blank)
             self.effort += (len(games) + 3_000) * (10 + 10 * len(watching) + len(games.stack_ends) // 4)
@@ -130,11 +127,12 @@ class Dealer:
         if step.most is None:
             games.unfinished |= going
 
-    def _dice(self, die: Pile) -> Callable[[Array], Array]:
-        faces = self.faces(die)
-
+    def _dice(self, games: Games, index: int) -> Callable[[Array], Array]:
         def roll(going: Array) -> Array:
-            rolled = faces.take(self.random.integers(len(faces), size=len(going), dtype=np.uint32))
+            rolled, rolls = self.dice[index].roll(self.random, len(going))
+            self.effort += 5 * rolls
+            if self.problem.steps[index].again:
+                games.unfinished |= going & (rolled == self.blank)
             kinds: Array = np.maximum(rolled, (~going).view(np.int8) * self.kind_type.type(self.blank))
             return kinds
 
@@ -151,10 +149,10 @@ class Dealer:
                 going &= left > 0
             idle = (~going).view(np.int8) * past_the_end
             fewest, most = np.maximum(left, idle).min(), (left * going).max()
-            choices = self.in_top_pile[most] if fewest >= most else self.in_top_pile.take(left)
-            place = self.random.integers(
-                choices, size=len(going), dtype=np.uint16 if most < 2**15 else np.uint32
-            )
+            if fewest >= most:
+                place = below(self.random, int(self.in_top_pile[most]), len(going))
+            else:
+                place = self.random.integers(self.in_top_pile.take(left), dtype=np.uint32)
             reaches = np.maximum(place.astype(self.place_type), idle) < ends
             if not step.replaces:
                 np.subtract(ends, reaches.view(np.int8), out=ends)

@@ -1,12 +1,11 @@
 """Tracks the best poker hand, summing up each rank from the ace down once no more of it can come."""
 
 from collections.abc import Set
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ludometry.core.distribution import Number
-from ludometry.odds.exact.tally import State
-from ludometry.odds.exact.trackers import Tracker
-from ludometry.odds.problem import ACE, POKER_HANDS
+from ludometry.odds.exact.trackers.simple import State, Tracker
+from ludometry.odds.problem import ACE, POKER_HANDS, Brought
 
 HAND = 5
 
@@ -68,14 +67,17 @@ class Poker(Tracker):
     """Remembers a summary of the higher ranks, and the cards of the others."""
 
     start = (Summary(), ())
-    settles = True
+    horizon = HAND
 
-    def add(self, state: State, value: Any, copies: int) -> State:
+    def add(self, state: State, value: Brought, copies: int) -> State:
         return state if value is None else (state[0], tuple(sorted(state[1] + (value,) * copies)))
 
-    def settle(self, state: State, to_come: Set[Any], room: int) -> State:
+    def outlook(self, to_come: Set[Brought]) -> int:
+        return max([rank for rank, _ in to_come], default=1)
+
+    def settle(self, state: State, outlook: int, room: int) -> State:
         summary, cards = state
-        highest = max((rank for rank, _ in to_come if room), default=1)
+        highest = outlook if room else 1
         if summary.rank <= highest:
             return state
         while summary.rank > highest:
@@ -86,5 +88,11 @@ class Poker(Tracker):
         return summary._replace(suits=suits), cards
 
     def read(self, state: State) -> Number:
-        summary: Summary = self.settle(state, frozenset(), 0)[0]
+        summary: Summary = self.settle(state, 1, 0)[0]
         return summary.best_hand()
+
+    def cost(self, state: State) -> float:
+        return 12 + 4 * len(state[0].suits) + len(state[1])
+
+    def cost_of_reading(self, state: State) -> float:
+        return self.cost(state) * state[0].rank / 2

@@ -1,45 +1,61 @@
-"""The least that must be remembered of the cards so far to know a statistic at the end."""
+"""What a tracker does, and the trackers of all statistics but poker."""
 
 from collections.abc import Set
 from math import inf
-from typing import Any
+from typing import Any, TypeAlias
 
 from ludometry.core.distribution import Number
-from ludometry.odds.exact.simplify import Ceiling
-from ludometry.odds.exact.tally import State
-from ludometry.odds.problem import Statistic
+from ludometry.odds.exact.ceilings import Ceiling
+from ludometry.odds.problem import Brought, Statistic
+
+State: TypeAlias = Any
+"""What a tracker remembers: any hashable value."""
 
 
 class Tracker:
+    """`horizon` is the most room that makes a difference to `settle`; 0 if that never does anything."""
+
     start: State = 0
-    settles = False
+    horizon = 0
 
     def __init__(self, statistic: Statistic, ceiling: Ceiling) -> None:
         self.statistic, self.ceiling = statistic, ceiling
 
-    def add(self, state: State, value: Any, copies: int) -> State:
+    def add(self, state: State, value: Brought, copies: int) -> State:
         """The state after one or more cards of one value."""
         raise NotImplementedError
 
-    def settle(self, state: State, to_come: Set[Any], room: int) -> State:
-        """A shorter state, given that at most `room` more cards come, and only with these values."""
+    def outlook(self, to_come: Set[Brought]) -> Any:
+        """What `settle` needs to know of the values that may still come."""
+        return to_come
+
+    def settle(self, state: State, outlook: Any, room: int) -> State:
+        """A shorter state, given that at most `room` more cards come. Without room, the outlook is not read."""
         return state
 
     def read(self, state: State) -> Number:
         value: Number = state
         return value
 
+    def cost(self, state: State) -> float:
+        """Of adding and settling, in the units of the budget. It also pays for the memory of a long state."""
+        return 3 + len(state[-1]) / 3 if self.horizon else 0.6
+
+    def cost_of_reading(self, state: State) -> float:
+        return self.cost(state)
+
 
 class Total(Tracker):
     def __init__(self, statistic: Statistic, ceiling: Ceiling) -> None:
         super().__init__(statistic, ceiling if min(statistic.values, default=0) >= 0 else inf)
 
-    def add(self, state: State, value: Any, copies: int) -> State:
-        return min(state + value * copies, self.ceiling)
+    def add(self, state: State, value: Brought, copies: int) -> State:
+        total = state + value * copies
+        return total if total < self.ceiling else self.ceiling
 
 
 class Last(Tracker):
-    def add(self, state: State, value: Any, copies: int) -> State:
+    def add(self, state: State, value: Brought, copies: int) -> State:
         return min(value, self.ceiling)
 
 
@@ -48,7 +64,7 @@ class Streak(Tracker):
 
     start = (0, 0)
 
-    def add(self, state: State, value: Any, copies: int) -> State:
+    def add(self, state: State, value: Brought, copies: int) -> State:
         run = state[1] + copies if value else 0
         longest = max(state[0], run)
         return (longest, run) if longest < self.ceiling else (self.ceiling, 0)
@@ -61,7 +77,7 @@ class Repeats(Tracker):
     """`same` and `kinds`. Remembers the statistic, and the count of each value that may come again."""
 
     start = (0, ())
-    settles = True
+    horizon = 1
 
     def grown(self, statistic: Any, before: int, copies: int) -> tuple[Any, int]:
         """The statistic, and the count to remember for a value that was seen `before` times."""
@@ -70,15 +86,15 @@ class Repeats(Tracker):
         count = before + copies
         return min(max(statistic, count), self.ceiling), count if count < self.ceiling else before
 
-    def add(self, state: State, value: Any, copies: int) -> State:
+    def add(self, state: State, value: Brought, copies: int) -> State:
         if value is None:
             return state
         counts = dict(state[1])
         statistic, counts[value] = self.grown(state[0], counts.get(value, 0), copies)
         return statistic, () if statistic == self.ceiling else tuple(sorted(counts.items()))
 
-    def settle(self, state: State, to_come: Set[Any], room: int) -> State:
-        return state[0], tuple(item for item in state[1] if room and item[0] in to_come)
+    def settle(self, state: State, outlook: Any, room: int) -> State:
+        return state[0], tuple([item for item in state[1] if room and item[0] in outlook])
 
     def read(self, state: State) -> Number:
         return super().read(state[0])
@@ -87,26 +103,28 @@ class Repeats(Tracker):
 class Ranked(Tracker):
     """`top`, `bottom` and `nth`. Remembers the places left, the result so far and the contenders."""
 
-    settles = True
+    horizon = 1
 
     def __init__(self, statistic: Statistic, ceiling: Ceiling) -> None:
         super().__init__(statistic, ceiling)
         self.start = (statistic.k, 0, ())
         self.sign = -1 if statistic.measure == "bottom" else 1
 
-    def add(self, state: State, value: Any, copies: int) -> State:
+    def add(self, state: State, value: Brought, copies: int) -> State:
         places, result, running = state
         if value is None or not places:
             return state
         running = sorted(running + (self.sign * value,) * min(copies, places), reverse=True)
         return places, result, tuple(running[:places])
 
-    def settle(self, state: State, to_come: Set[Any], room: int) -> State:
+    def outlook(self, to_come: Set[Brought]) -> Any:
+        return max([self.sign * value for value in to_come], default=-inf)
+
+    def settle(self, state: State, outlook: Any, room: int) -> State:
         places, result, running = state
         if not running:
             return state
-        rival = max((self.sign * value for value in to_come if room), default=-inf)
-        safe = [value for value in running if value >= rival]
+        safe = [value for value in running if not room or value >= outlook]
         if self.statistic.measure != "nth":
             result += sum(safe)
         elif len(safe) == places:
@@ -114,4 +132,4 @@ class Ranked(Tracker):
         return places - len(safe), result, running[len(safe) :]
 
     def read(self, state: State) -> Number:
-        return self.sign * super().read(self.settle(state, frozenset(), 0)[1])
+        return self.sign * super().read(self.settle(state, None, 0)[1])

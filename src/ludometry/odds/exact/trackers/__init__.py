@@ -1,8 +1,8 @@
-"""Which tracker follows which statistic."""
+"""Trackers keep the least that must be remembered of the cards so far to know a statistic at the end."""
 
-from ludometry.odds.exact.poker import Poker
-from ludometry.odds.exact.simplify import ceilings
-from ludometry.odds.exact.trackers import Last, Ranked, Repeats, Streak, Total, Tracker
+from ludometry.odds.exact.ceilings import ceilings
+from ludometry.odds.exact.trackers.poker import Poker
+from ludometry.odds.exact.trackers.simple import Last, Ranked, Repeats, Streak, Total, Tracker
 from ludometry.odds.problem import Measure, Problem
 
 _TRACKERS: dict[Measure, type[Tracker]] = {

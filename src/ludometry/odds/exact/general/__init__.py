@@ -1,0 +1,1 @@
+"""Methods that take any statistics, by following them with trackers."""

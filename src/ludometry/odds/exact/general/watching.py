@@ -1,0 +1,94 @@
+"""The statistics of a deal that goes card by card."""
+
+from typing import TypeAlias
+
+from ludometry.odds.exact.budget import Budget
+from ludometry.odds.exact.tally import Remembered
+from ludometry.odds.exact.trackers import trackers_for
+from ludometry.odds.exact.trackers.simple import Repeats, State
+from ludometry.odds.expressions import Expression, readings, size, substitute
+from ludometry.odds.problem import Problem, division_by_zero
+
+States: TypeAlias = tuple[State, ...]
+
+
+class Watcher:
+    """Of the `grouped` statistics it keeps only the value, since the groups count the cards seen."""
+
+    def __init__(self, problem: Problem, grouped: list[int], budget: Budget) -> None:
+        self.problem, self.grouped, self.budget = problem, grouped, budget
+        self.trackers = trackers_for(problem)
+        self.repeats = {
+            i: each for i, each in enumerate(self.trackers) if isinstance(each, Repeats) and i in grouped
+        }
+        self.start = tuple(0 if i in grouped else each.start for i, each in enumerate(self.trackers))
+
+    def reader(self, expression: Expression) -> "Reader":
+        return Reader(self, expression)
+
+    def counted(self, seen: tuple[int, ...], kind: int, watching: list[int]) -> tuple[int, ...]:
+        """A group's counts after one more of its cards."""
+        return tuple(
+            [
+                tracker.grown(0, count, 1)[1] if self._counts(index, kind, watching) else count
+                for (index, tracker), count in zip(self.repeats.items(), seen, strict=True)
+            ]
+        )
+
+    def _counts(self, index: int, kind: int, watching: list[int]) -> bool:
+        return index in watching and self.problem.statistics[index].values[kind] is not None
+
+    def after_card(self, states: States, kind: int, seen: tuple[int, ...], watching: list[int]) -> States:
+        """`seen` has the counts of the card's group before it."""
+        changed, cost = list(states), 3.0
+        for index in watching:
+            if index not in self.repeats:
+                tracker = self.trackers[index]
+                changed[index] = tracker.add(states[index], tracker.statistic.values[kind], 1)
+                cost += tracker.cost(changed[index])
+            elif self._counts(index, kind, watching):
+                changed[index] = self.repeats[index].grown(states[index], seen[self.grouped.index(index)], 1)[
+                    0
+                ]
+                cost += 1.5
+        self.budget.spend(cost)
+        return tuple(changed)
+
+    def after_step(self, states: States, step: int, read_later: set[int]) -> States:
+        """Statistics that are complete keep only what is needed to read them, if anything will."""
+        changed = list(states)
+        for index, tracker in enumerate(self.trackers):
+            own_step = tracker.statistic.step
+            if step >= (len(self.problem.steps) - 1 if own_step is None else own_step):
+                if index not in read_later:
+                    changed[index] = None
+                elif tracker.horizon and index not in self.repeats:
+                    self.budget.spend(tracker.cost_of_reading(states[index]))
+                    changed[index] = tracker.settle(states[index], None, 0)
+        return tuple(changed)
+
+
+class Reader:
+    """Works out one expression, once for each combination of the states that it reads."""
+
+    def __init__(self, watcher: Watcher, expression: Expression) -> None:
+        self.watcher, self.expression = watcher, expression
+        self.read, self.size = sorted(readings([expression])), size([expression])
+        self._values = Remembered(self._work_out)
+
+    def value(self, states: States) -> Expression:
+        return self._values[tuple([states[index] for index in self.read])]
+
+    def holds(self, states: States) -> bool:
+        if (value := self.value(states)) is None:
+            raise division_by_zero()
+        return bool(value)
+
+    def _work_out(self, states: States) -> Expression:
+        values, cost = dict(zip(self.read, states, strict=True)), 3.0 + self.size
+        for index in values.keys() - self.watcher.repeats.keys():
+            tracker = self.watcher.trackers[index]
+            cost += tracker.cost_of_reading(values[index])
+            values[index] = tracker.read(values[index])
+        self.watcher.budget.spend(cost)
+        return substitute(self.expression, values)
