@@ -77,7 +77,7 @@ def test_names_stay_text(cli, tmp_path):
         ('"roll 2d6 show top(1), bottom(1)"', "bottom(1)"),
         ('"roll d6 show pips" "roll d4 show pips"', "roll d4 show pips (mean 2.5)"),
         ('"roll {n}d6 show pips>=10" --set n=1..5 --goal 90%', "n = 4"),
-        ('"roll d2000 show pips"', "chance of each range of 8"),
+        ('"roll d2000 show pips"', "chance of each range of 4"),
     ],
 )
 def test_charts_of_each_kind(cli, tmp_path, line, label):

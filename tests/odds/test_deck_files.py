@@ -118,6 +118,11 @@ def test_the_count_column_can_be_chosen_or_absent(notes):
     assert read(CLEAN, count_column="none").deck.size == 3
 
 
+def test_a_header_in_any_language_is_found_under_a_title():
+    reading = read("Spiel;;\nFassung 2;Mai;\nKarte;Kosten;Wert\nA;1,5;3\nB;2;1.000\n")
+    assert ask("draw 2 show kosten, wert, a", reading.deck).exact() == {(Fraction(7, 2), 1003, 1): 1}
+
+
 def test_columns_and_names_in_questions(notes):
     deck = read('name,qty,Gold,land,tags\nGold,1,3,no,"rare; shiny"\nOld Mine,3,-,YES,rare\n').deck
     assert ask('draw 4 show gold, land, rare, shiny, "old mine"', deck).exact() == {(3, 3, 4, 1, 3): 1}

@@ -18,7 +18,7 @@ from ludometry.odds.bands import Band, bands, body
 from ludometry.odds.studies.measures import all_outcomes
 
 _MOST_BARS = 120
-_MOST_STEPS = 250
+_MOST_STEPS = 500
 _MOST_WORDS = 24
 _MOST_CELLS_ACROSS = 30
 _MOST_MARGINS = 4

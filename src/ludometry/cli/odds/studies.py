@@ -21,7 +21,7 @@ def show_report(report: Report, in_full: bool) -> None:
     output.say(report.title, style="bold underline")
     for name, study in report.studies.items():
         output.say(f"\n{name}: {report.about[name]}" if report.about[name] else f"\n{name}", style="bold")
-        output.say("\n".join(study.questions) + "\n", style="dim")
+        output.say("".join(f"{text}\n" for text in study.questions if text != name), style="dim")
         show_study(study, in_full)
     verdicts = [each for study in report.studies.values() for p in study.points for each in p.expectations]
     if failed := [name for name, study in report.studies.items() if not study.passed]:

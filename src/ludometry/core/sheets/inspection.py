@@ -9,35 +9,24 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NoReturn
 from xml.parsers import expat
-from zipfile import ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from ludometry.core.sheets import limits
 
 _ADDRESS = re.compile(r"\$?([A-Za-z]{1,7})\$?(\d{1,12})")
-_PICTURES = (
-    ".png",
-    ".jpg",
-    ".jpeg",
-    ".gif",
-    ".bmp",
-    ".tif",
-    ".tiff",
-    ".emf",
-    ".wmf",
-    ".svg",
-    ".webp",
-    ".bin",
-)
+_PARTS_WITH_CELLS = (".xml", ".rels", "mimetype")
 _STRAY_CELLS = "delete stray cells far from the table, or save the sheet as CSV"
 
 
 def inspect(archive: ZipFile) -> tuple[dict[str, bytes], list[str]]:
     """The parts that are known to be safe to open, and the addresses of cells whose value is lost."""
     limits.PARTS.check(len(archive.infolist()))
-    entries = [entry for entry in archive.infolist() if not entry.filename.lower().endswith(_PICTURES)]
+    entries = [entry for entry in archive.infolist() if entry.filename.lower().endswith(_PARTS_WITH_CELLS)]
     limits.UNPACKED_BYTES.check(sum(entry.file_size for entry in entries), "save the sheet as CSV")
     parts, gauge = {}, _Gauge()
     for entry in entries:
+        if entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):  # Others unpack without a bound.
+            raise ValueError("a workbook is not packed that way")
         with archive.open(entry) as part:
             parts[entry.filename] = content = part.read(entry.file_size)  # The stated size may be untrue.
         if b"<" in content:

@@ -9,6 +9,7 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from ludometry.core.errors import InputError
 from ludometry.core.progress import note
+from ludometry.core.sheets import limits
 from ludometry.core.sheets.cells import Cell, Sheet, filled_rows, rounded
 from ludometry.core.sheets.inspection import inspect
 from ludometry.core.text import counted, tidy
@@ -49,12 +50,15 @@ def _packed(parts: dict[str, bytes]) -> io.BytesIO:
 
 def _sheets(file: io.BytesIO) -> list[Sheet]:
     workbook = CalamineWorkbook.from_filelike(file)
-    sheets = []
+    limits.SHEETS.check(len(workbook.sheets_metadata))
+    sheets, size = [], 0
     for about in sorted(
         workbook.sheets_metadata, key=lambda about: about.visible != SheetVisibleEnum.Visible
     ):
         if about.typ == SheetTypeEnum.WorkSheet:
             grid = workbook.get_sheet_by_name(about.name).to_python(skip_empty_area=False)
+            # Each part was measured once, but several sheets may name the same one.
+            limits.UNPACKED_BYTES.check(size := size + sum(len(str(x)) + 1 for cells in grid for x in cells))
             if rows := filled_rows(enumerate((list(map(_cell, cells)) for cells in grid), start=1)):
                 sheets.append(Sheet(rows, about.name))
     return sheets

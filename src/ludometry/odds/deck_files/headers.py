@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from ludometry.core.distribution import outcome_text
 from ludometry.core.errors import InputError, did_you_mean, quoted
@@ -59,8 +60,8 @@ def find_header(rows: Sequence[Row], count_column: str | None) -> int | None:
         for index in wide:
             if any(map(is_sign, first[index].filled)) and (is_sign is is_wanted or is_mostly_words(index)):
                 return index
-    full = next((index for index in wide if len(first[index].filled) >= usual - 1), wide[0])
-    return full if all(map(is_text, first[full].filled)) else None
+    above_the_numbers = takewhile(lambda index: all(map(is_text, first[index].filled)), wide)
+    return max(above_the_numbers, key=lambda index: min(len(first[index].filled), usual), default=None)
 
 
 def find_count_column(header: Row, chosen: str | None, file_name: str) -> int | None:

@@ -50,6 +50,9 @@ class DeckFile(Result):
         """A row for each different card."""
         names = [column.name for column in self.columns if column.kind != "tag"]
         tags = [column.name for column in self.columns if column.kind == "tag"]
+        cards = [card for card, _ in self.deck.entries()]
+        if NAME in names and any(all(x.get(key) == x.get(NAME) for x in cards) for key in {*names} - {NAME}):
+            names.remove(NAME)  # It only repeats the column that the names came from.
         has_piles = len(self.deck.piles) > 1
         rows = [
             [

@@ -40,6 +40,7 @@ def read_table(
     deck = named_deck(_entries(rows.cards, layout, name), name, left_out)
     delimiters = _DELIMITERS.get(sheet.delimiter, repr(sheet.delimiter))
     form = f"workbook, sheet {quoted(sheet.name)}" if sheet.name else f"table with {delimiters}"
+    form = form if sheet.name or len(header.cells) > 1 else "table of one column"
     counted_by = None if counts is None else outcome_text(header.cells[counts])
     return DeckFile(deck, name, form, counted_by, tuple(left_out))
 

@@ -39,7 +39,7 @@ class Hand(NamedTuple):
 
 def _only_step(problem: Problem) -> Step | None:
     step = problem.steps[0]
-    return step if len(problem.steps) == 1 and step.tries == 1 and not getattr(step, "again", ()) else None
+    return step if len(problem.steps) == 1 and step.tries == 1 and not step.again else None
 
 
 def _piles(problem: Problem, step: Step) -> Sequence[Pile]:

@@ -57,6 +57,7 @@ def study(
 
     fixed = {folded(name): value for name, value in (constants or {}).items()}
     points: list[Point] = []
+    outcomes = 0
     # A single answer shows its own progress.
     with progress.task("Answering", total) if total > 1 else nullcontext(lambda amount: None) as advance:
         for text, template, values in product(questions, templates, product(*swept.values())):
@@ -72,6 +73,7 @@ def study(
                 account = explanation.explain(asked, answer, games=games, seed=own_seed) if explain else None
             verdicts = [tuple(each.judge(answer.odds) for each in kind) for kind in (goals, expectations)]
             points.append(Point(parameters, compared, answer, verdicts[0], verdicts[1], account))
+            design_limits.SWEEP_OUTCOMES.check(outcomes := outcomes + len(answer.odds), "try fewer values")
             advance(1)
     return Study(questions, tuple(points), goals, expectations)
 
