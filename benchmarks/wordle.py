@@ -11,6 +11,7 @@ from benchmarks.harness import duration, row
 from ludometry import guess
 from ludometry.guess.listed.colour_table import colour_table
 from ludometry.guess.listed.words import Words
+from ludometry.guess.protocol import PlaysAll
 
 LISTS = harness.reference_data() / "wordle"
 TRIVIAL_KERNEL = "import numba\n@numba.njit(cache=True)\ndef double(x):\n    return 2 * x\ndouble(1)\n"
@@ -63,11 +64,24 @@ def start_up() -> None:
 
 
 def dictionary() -> None:
-    result = guess.evaluate(guess.game("wordle"), (LISTS / "answers_orig_2315.txt").read_text().split())
-    measured = f"mean {result.mean:.4f} from {result.opener}, {result.failures} failures"
-    row(
-        "Built-in dictionary, original answers", measured, "3.52", result.mean <= 3.52 and not result.failures
-    )
+    """The prior was fitted to every other original answer."""
+    game, original = guess.game("wordle"), sorted((LISTS / "answers_orig_2315.txt").read_text().split())
+    newer = sorted(set((LISTS / "answers_wordlebot_3158.txt").read_text().split()) - set(original))
+    assert isinstance(game, PlaysAll)
+    lines = game.play_all(list(filter(game.knows, original + newer)), (), None, None)
+    for work, answers, target in (
+        ("Built-in dictionary, original answers", original, 3.49),
+        ("The half to which the prior was fitted", original[::2], None),
+        ("The other half", original[1::2], None),
+        ("Answers that only the 3,158 list has", newer, None),
+    ):
+        lengths = np.array([len(lines[answer]) if answer in lines else 7 for answer in answers])
+        mean, failures = lengths.mean(), (lengths > 6).sum()
+        measured = f"{len(answers):,} games: mean {mean:.4f}, {failures} lost"
+        if target:
+            row(work, measured, f"at most {target}, none lost", mean <= target and not failures)
+        else:
+            row(work, measured)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,10 @@ import re
 import unicodedata
 from collections import defaultdict
 from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 from wordfreq import iter_wordlist, zipf_frequency
 
 DATA = Path(__file__).parent.parent / "src" / "ludometry" / "guess" / "data"
@@ -17,13 +20,33 @@ MAIN_LISTS = {"english", "american", "british", "variant_1", "variant_2"}
 RAREST_MAIN_LEVEL = 80
 RAREST_PROBE_LEVEL = 70  # Games reject many of the words past it.
 UNLISTED = 95
-LEVELS_PER_ZIPF = 14  # A word that is ten times as frequent ranks like one this many SCOWL levels lower.
+RAREST_RESERVE_ZIPF = 1.5
+RESERVE = "!"
+
+
+class Entry(NamedTuple):
+    word: str
+    level: int
+    zipf: float
+    marks: str
+
+
+class Blend(NamedTuple):
+    """A word that is ten times as frequent ranks like one that is `levels_per_zipf` SCOWL levels lower."""
+
+    levels_per_zipf: float
+    lowest_level: float
+    highest_zipf: float
+
+
+BLEND = Blend(18.5, 38.6, 2.8)  # From tools/wordle_prior.py.
 
 HEADER = """\
 # Five-letter words, likeliest answer first, built by tools/wordle_dictionary.py. Licence: CC BY-SA 4.0.
 # From SCOWL (Kevin Atkinson) and wordfreq (Robyn Speer, with the freely available SUBTLEX lists of Marc
 # Brysbaert and others). This file must stay with wordle.NOTICE, which has the full credits.
 # After a word, s marks a plural, d a regular past form, n a name, and ? a word that a game may reject.
+# The words marked ! are a reserve, which is searched only when no other word fits.
 """
 
 NOTICE = """\
@@ -66,31 +89,47 @@ def form(word: str, levels: dict[str, int]) -> str:
 
     if word.endswith("s") and not word.endswith("ss"):
         after_hiss = [word[:-2]] if re.search("(s|x|z|ch|sh|o)es$", word) else []
-        return "s" * has_stem(word[:-1], *after_hiss)
+        after_y = [word[:-3] + "y"] if word.endswith("ies") else []
+        return "s" * has_stem(word[:-1], *after_hiss, *after_y)
     if word.endswith("ed") and not word.endswith(("eed", "ied")):
         return "d" * has_stem(word[:-1], word[:-2])
     return ""
 
 
-def entries(scowl: dict[str, dict[str, int]]) -> list[str]:
+def entries(scowl: dict[str, dict[str, int]]) -> list[Entry]:
+    """In alphabetical order."""
     main, other, names = scowl["main"], scowl["other"], scowl["names"]
     lower_case = other | main
-    ranked = []
-    for word in {*main, *other, *iter_wordlist("en")}:
+    found = []
+    for word in sorted({*main, *other, *iter_wordlist("en")}):
         if not re.fullmatch(f"[a-z]{{{LENGTH}}}", word):
             continue
-        zipf = zipf_frequency(word, "en")
-        if word not in main and zipf < (1.5 if word in other else 2.5):
+        is_initialism = not re.search("[aeiouy]", word)
+        if word not in main and (is_initialism or (word in names and word not in other)):
             continue
-        level = lower_case.get(word, UNLISTED)
+        zipf, level = zipf_frequency(word, "en"), lower_case.get(word, UNLISTED)
+        if word not in main and zipf < (1.5 if word in other else 2.5):
+            if word in other or zipf >= RAREST_RESERVE_ZIPF:
+                found.append(Entry(word, level, zipf, RESERVE))
+            continue
         # The frequency of "james" is that of the name, and says nothing about the rare word.
         is_name = word in names and level > 50 and names[word] < level
         if word not in main and zipf >= 3 and word not in names:
             level = min(level, RAREST_PROBE_LEVEL)  # Newer than the lists, as "cyber" is.
         is_doubtful = word not in main or level > RAREST_PROBE_LEVEL
-        marks = (form(word, lower_case) or "n" * is_name) + "?" * is_doubtful
-        ranked.append((max(level, 30) - LEVELS_PER_ZIPF * min(zipf, 4.5), word, marks))
-    return [f"{word} {marks}".strip() for _, word, marks in sorted(ranked)]
+        found.append(Entry(word, level, zipf, (form(word, lower_case) or "n" * is_name) + "?" * is_doubtful))
+    return found
+
+
+def rarity(level: ArrayLike, zipf: ArrayLike, blend: Blend = BLEND) -> NDArray[np.float64]:
+    return np.maximum(level, blend.lowest_level) - blend.levels_per_zipf * np.minimum(
+        zipf, blend.highest_zipf
+    )
+
+
+def lines(found: list[Entry]) -> list[str]:
+    found = sorted(found, key=lambda each: (each.marks == RESERVE, rarity(each.level, each.zipf), -each.zipf))
+    return [f"{each.word} {each.marks}".strip() for each in found]
 
 
 def main() -> None:
@@ -98,7 +137,9 @@ def main() -> None:
     parser.add_argument("--scowl", type=Path, default=Path("/usr/share/dict/scowl"))
     parser.add_argument("--copyright", type=Path, default=Path("/usr/share/doc/scowl/copyright"))
     paths = parser.parse_args()
-    (DATA / "wordle.txt").write_text(HEADER + "\n".join(entries(read_scowl(paths.scowl))) + "\n", "utf-8")
+    (DATA / "wordle.txt").write_text(
+        HEADER + "\n".join(lines(entries(read_scowl(paths.scowl)))) + "\n", "utf-8"
+    )
     (DATA / "wordle.NOTICE").write_text(NOTICE + paths.copyright.read_text("utf-8"), "utf-8")
 
 

@@ -85,7 +85,7 @@ def read_frequencies(path: AnyPath) -> list[str]:
         for number, line in content_lines(read_text(path))
     ]
     if all(len(row) == 1 for _, row in rows):
-        return [lower_case(row[0]) for _, row in rows]
+        return list(dict.fromkeys(lower_case(row[0]) for _, row in rows))
     for number, (word, *rest) in rows:
         try:
             frequency = float(rest[0])

@@ -22,7 +22,7 @@ from ludometry.guess.colouring import (
 from ludometry.guess.games.kana import KANA, PLAIN, ROW, VOWEL, hiragana
 from ludometry.guess.listed.game import ListedGame, mode_of
 from ludometry.guess.listed.rules import Rules
-from ludometry.guess.listed.words import Codes, Indices, Lexicon, Patterns, Words
+from ludometry.guess.listed.words import Codes, Indices, Lexicon, Patterns
 from ludometry.guess.looks import BLUE, GREEN, GREY, ORANGE, YELLOW, Look, Paint
 from ludometry.guess.protocol import Clue
 from ludometry.guess.word_files import read_guesses
@@ -174,11 +174,8 @@ def kotobade(
     prior = choose("prior", prior or ("uniform" if answers else "frequency"), ("frequency", "uniform"))
     dictionary = _dictionary()
     lists = [read_guesses(path, rules.read_guess) for path in (answers, guesses) if path is not None]
-    possible, probes = (lists[0], [*lists[0], *lists[-1]]) if lists else (list(dictionary), list(dictionary))
-    words = Words.of(list(dict.fromkeys([*probes, *(dictionary if guesses is None else ())])), KANA)
-    weights = np.zeros(len(words))
-    weights[: len(possible)] = (
-        1 if prior == "uniform" else [dictionary.get(word, _UNCOMMON_WEIGHT) for word in possible]
-    )
-    lexicon = Lexicon(words, weights, np.arange(len(words)) < len(set(probes)))
+    possible, further = (lists[0], lists[-1]) if lists else (list(dictionary), [])
+    lexicon = Lexicon.of(possible, further, dictionary if lists and guesses is None else (), KANA)
+    if prior == "frequency":
+        lexicon.weights[: len(possible)] = [dictionary.get(word, _UNCOMMON_WEIGHT) for word in possible]
     return ListedGame("kotobade", _LOOK, rules, lexicon, mode_of(hard, ultra_hard), max_guesses)

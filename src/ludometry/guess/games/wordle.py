@@ -1,8 +1,9 @@
 """Wordle, with the bundled dictionary or any word list."""
 
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from string import ascii_lowercase
 
 import numpy as np
 
@@ -12,14 +13,15 @@ from ludometry.core.text import tidy
 from ludometry.guess import limits
 from ludometry.guess.listed.game import ListedGame, mode_of
 from ludometry.guess.listed.rules import Rules
-from ludometry.guess.listed.words import Floats, Lexicon, Words
+from ludometry.guess.listed.words import Floats, Indices, Lexicon, Words
 from ludometry.guess.looks import Look
 from ludometry.guess.priors import sigmoid_weights
 from ludometry.guess.word_files import lower_case, read_frequencies, read_words
 
-MIDPOINT = 3_600
-WIDTH = 450
-_FORM_WEIGHTS = {"s": 0.005, "d": 0.03, "n": 0.1}  # Plurals, regular past forms and names.
+# Fitted by tools/wordle_prior.py.
+MIDPOINT, WIDTH = 3_528, 508
+_FORM_WEIGHTS = {"s": 0.002, "d": 0.012, "n": 0.7}  # Plurals, regular past forms and names.
+_LENGTH = 5
 _SHORTEST_WORD = 3
 
 
@@ -34,18 +36,18 @@ class WordleRules(Rules):
         return word
 
 
-class _Entry(NamedTuple):
-    form_weight: float
-    is_probe: bool
-
-
 @cache
-def _dictionary() -> dict[str, _Entry]:
-    """The bundled words, likeliest first."""
-    lines = (Path(__file__).parent.parent / "data" / "wordle.txt").read_text("utf-8").splitlines()
-    marks = {line[:5]: line[6:] for line in lines if line[0] != "#"}
-    entries = {each: _Entry(_FORM_WEIGHTS.get(each[:1], 1), "?" not in each) for each in set(marks.values())}
-    return {word: entries[each] for word, each in marks.items()}
+def _dictionary() -> Lexicon:
+    """The bundled words, likeliest first, each with the weight of its form. The reserve has none."""
+    text = (Path(__file__).parent.parent / "data" / "wordle.txt").read_text("ascii")
+    lines = np.array(text.split("\n")[:-1], "S8").view("S1").reshape(-1, 8)
+    lines = lines[lines[:, 0] != b"#"]
+    letters, form, last = lines[:, :_LENGTH].view(np.uint8), lines[:, _LENGTH + 1], lines[:, _LENGTH + 2]
+    weights = (form != b"!").astype(np.float64)
+    for mark, weight in _FORM_WEIGHTS.items():
+        weights[form == mark.encode()] = weight
+    is_probe = (weights > 0) & (form != b"?") & (last != b"?")
+    return Lexicon(Words(ascii_lowercase, letters - ord("a")), weights, is_probe)
 
 
 def wordle(
@@ -67,51 +69,45 @@ def wordle(
     )
     if prior == "uniform" and is_shaped:
         raise InputError("a uniform prior takes no frequencies, midpoint or width")
-    possible, probes, reserve = _word_lists(answers, guesses)
-    known = list(dict.fromkeys([*possible, *probes, *reserve]))
-    weights = np.zeros(len(known))
-    weights[: len(possible)] = (
-        1 if prior == "uniform" else _by_frequency(possible, frequencies, midpoint, width)
-    )
-    is_probe = np.fromiter(map(set(probes).__contains__, known), np.bool_)
-    lexicon = Lexicon(Words.of(known), weights, is_probe)
-    return ListedGame(
-        "wordle", Look("Wordle"), WordleRules(len(known[0])), lexicon, mode_of(hard, ultra_hard), max_guesses
-    )
+    lexicon = _dictionary() if answers is None and guesses is None else _own_lexicon(answers, guesses)
+    possible = np.flatnonzero(lexicon.weights)
+    weights = (lexicon.weights > 0).astype(np.float64)
+    if prior == "frequency":
+        ranks, form_weights = _ranks(lexicon.words, possible, frequencies)
+        shape = MIDPOINT if midpoint is None else midpoint, WIDTH if width is None else width
+        weights[possible] = form_weights * sigmoid_weights(ranks, *shape)
+    rules, mode = WordleRules(lexicon.words.length), mode_of(hard, ultra_hard)
+    return ListedGame("wordle", Look("Wordle"), rules, replace(lexicon, weights=weights), mode, max_guesses)
 
 
-def _word_lists(answers: AnyPath | None, guesses: AnyPath | None) -> tuple[list[str], list[str], list[str]]:
-    """The possible answers, the words to probe with, and further words to fall back on."""
-    dictionary = _dictionary()
-    if answers is None and guesses is None:
-        return list(dictionary), [word for word, entry in dictionary.items() if entry.is_probe], []
-    possible = read_words(answers or guesses or "")
+def _own_lexicon(answers: AnyPath | None, guesses: AnyPath | None) -> Lexicon:
+    """English answers that come without guesses have the bundled words to fall back on."""
+    possible = read_words(path := answers or guesses or "")
     limits.LETTERS.check(length := len(possible[0]))
     if length < _SHORTEST_WORD:
-        raise InputError(
-            f"words need at least {_SHORTEST_WORD} letters, but those in {answers or guesses} have {length}"
-        )
-    if guesses is not None:
-        return possible, [*possible, *(read_words(guesses, length) if answers else ())], []
-    is_english = 2 * sum(word in dictionary for word in possible) > len(possible)
-    return possible, possible, list(dictionary) if is_english else []
+        raise InputError(f"words need at least {_SHORTEST_WORD} letters, but those in {path} have {length}")
+    further = read_words(guesses, length) if answers and guesses else []
+    english = _dictionary()
+    is_english = not guesses and length == _LENGTH and 2 * english.words.marks(possible).sum() > len(possible)
+    reserve = english.words.spell(np.flatnonzero(english.weights)) if is_english else []
+    return Lexicon.of(possible, further, reserve)
 
 
-def _by_frequency(
-    words: list[str], frequencies: AnyPath | None, midpoint: float | None, width: float | None
-) -> Floats:
-    dictionary = _dictionary()
-    ranked = list(dictionary) if frequencies is None else read_frequencies(frequencies)
-    wanted = set(words)
-    rank_of = {
-        word: rank for rank, word in enumerate(w for w in ranked if frequencies is None or w in wanted)
-    }
-    if frequencies is not None and not rank_of:
-        raise InputError(f"{frequencies} has none of the game's words")
-    ranks = np.array([rank_of.get(word, np.inf) for word in words])
-    weights = sigmoid_weights(
-        ranks, MIDPOINT if midpoint is None else midpoint, WIDTH if width is None else width
-    )
-    if frequencies is None:
-        weights *= [dictionary[word].form_weight if word in dictionary else 1 for word in words]
-    return weights
+def _ranks(words: Words, possible: Indices, frequencies: AnyPath | None) -> tuple[Floats, Floats]:
+    """The rank by frequency of each possible answer, and the weight of its form."""
+    english = _dictionary()
+    if frequencies is not None:
+        found = words.indices([word for word in read_frequencies(frequencies) if len(word) == words.length])
+        found = found[np.isin(found, possible)]
+        if not len(found):
+            raise InputError(f"{frequencies} has none of the game's words")
+        ranks = np.full(len(words), np.inf)
+        ranks[found] = np.arange(len(found))
+        return ranks[possible], np.ones(len(possible))
+    if words is english.words:
+        return possible.astype(np.float64), english.weights[possible]
+    places = english.words.indices(words.spell(possible)) if words.length == _LENGTH else np.full(1, -1)
+    if (places < 0).all():
+        raise InputError("the dictionary has none of these answers, so the prior needs their frequencies")
+    is_ranked = (places >= 0) & (english.weights[places] > 0)
+    return np.where(is_ranked, places, np.inf), np.where(is_ranked, english.weights[places], 1)

@@ -19,7 +19,7 @@ Integers: TypeAlias = NDArray[np.int64]
 
 GUESS = 1 << 10
 """The cost of one guess, for an answer of weight 1."""
-LOSS = 60 * GUESS
+LOSS = 300 * GUESS
 """What a lost game costs besides its guesses."""
 FAR = 6
 """With this many guesses left, no loss is in sight."""

@@ -16,7 +16,7 @@ NEVER = 1 << 61
 NO_LIMIT = -1
 _SEARCHED_WELL, _ENOUGH_GUESSES = 30, 5
 _RESCUE_WIDTH = 24
-_ODDS_THAT_MATTER = 5_000
+_ODDS_THAT_MATTER = 10_000
 _YELLOW, _GREEN = 1, 2
 
 
@@ -34,9 +34,9 @@ class Playout(NamedTuple):
     width: int
     """The most guesses to try in a bucket, unless they lose."""
     patience: int
-    """No further ones are tried once the estimates have read this many cells."""
+    """Only one is tried once the estimates have read this many cells."""
     was_lost: NDArray[np.bool_]
-    """The rows that some try has lost. Their buckets come first, since they tend to refute the next try too."""
+    """The rows that some try has lost. Their buckets come first, as they tend to refute the next too."""
 
 
 @kernel
@@ -107,7 +107,7 @@ def matters(lost: int, weight: int) -> bool:
 def play_out(
     playout: Playout, rows: Indices, probes: Indices, column: int, left: int, most_lost: int
 ) -> tuple[int, int]:
-    """The cost after the guess of a column, and the weight that it loses; `NEVER` if that is over `most_lost`.
+    """The cost after the guess of a column, and the weight it loses; `NEVER` if that is over `most_lost`.
 
     The guesses that are `left` include that one.
     """
@@ -148,9 +148,9 @@ def play_out(
         while tries < _RESCUE_WIDTH:
             at, is_rescue = _place_of_least(estimates), tries >= playout.width
             estimated, estimates[at] = estimates[at], NEVER
-            if estimated >= best:
+            if estimated >= best or (tries and playout.seen[-1] > playout.patience):
                 break
-            if is_rescue and (not matters(best_lost, weight) or playout.seen[-1] > playout.patience):
+            if is_rescue and not matters(best_lost, weight):
                 break
             if is_rescue and estimated == previous:
                 continue  # In a family such as .atch, one member fails as the other did.

@@ -64,7 +64,7 @@ class FewestGuesses:
     pool_cells: int
     """Later guesses come from a pool that makes a table of this size."""
     patience: int
-    """The cells that each try may spend on avoiding a loss."""
+    """The cells that each try may spend on second thoughts."""
     cells: int = 4_000_000
 
     def rank(self, position: "ListedPosition", count: int) -> Ranking:
@@ -86,7 +86,7 @@ class FewestGuesses:
         return Ranking(ranked[:count], trial.field.guesses_for(costs - LOSS * lost)[stand_in[order]])
 
     def played_out(self, position: "ListedPosition", guess: Codes) -> Floats:
-        """The figure that `rank` gives a guess that it plays out. Empty if it would play none, or not this."""
+        """The figure that `rank` gives a guess that it plays out. Empty if it cannot play this one."""
         if not (answers := self._answers_to_play(position)):
             return np.empty(0)
         trial = self._trial(position, answers, self._by_estimate(position, 1)[0])
@@ -148,10 +148,10 @@ def _perfect_guess(position: "ListedPosition") -> int | None:
     return int(position.by_chance[estimates.argmin()]) if estimates.min() == least else None
 
 
-EXPECTED = FewestGuesses(tries=12, width=3, pool_cells=100_000, patience=600_000)
+EXPECTED = FewestGuesses(tries=12, width=3, pool_cells=100_000, patience=400_000)
 STRATEGIES: dict[str, Strategy] = {
     "expected": EXPECTED,
-    "lookahead": FewestGuesses(tries=24, width=5, pool_cells=200_000, patience=600_000),
+    "lookahead": FewestGuesses(tries=20, width=5, pool_cells=150_000, patience=400_000),
     "entropy": Greedy(lambda ratings: [-ratings.bits, -ratings.win_chance]),
     "minimax": Greedy(lambda ratings: [ratings.worst_bucket, -ratings.win_chance]),
 }

@@ -94,7 +94,7 @@ class Trial:
             return outcome
         patterns = playout.table[:, column]
         rows = np.flatnonzero(np.isin(patterns, patterns[playout.was_lost]))
-        probes = self.probes[: 2 * self.patience // len(rows)]
+        probes = self.probes[: 3 * self.patience // len(rows)]
         if len(probes) <= self.pool:
             return outcome
         before = self._play(playout, rows, column, guesses)

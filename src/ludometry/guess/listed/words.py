@@ -115,5 +115,19 @@ class Lexicon:
         return np.flatnonzero(self.probes)
 
     @classmethod
+    def of(
+        cls,
+        answers: Sequence[str],
+        guesses: Sequence[str],
+        reserve: Iterable[str],
+        alphabet: str | None = None,
+    ) -> "Lexicon":
+        """Different, equally likely answers, then further guesses, then words to fall back on."""
+        probes = dict.fromkeys([*answers, *guesses])
+        words = Words.of(list(probes | dict.fromkeys(reserve)), alphabet)
+        places = np.arange(len(words))
+        return cls(words, (places < len(answers)).astype(np.float64), places < len(probes))
+
+    @classmethod
     def uniform(cls, words: Words) -> "Lexicon":
         return cls(words, np.ones(len(words)), np.ones(len(words), np.bool_))
