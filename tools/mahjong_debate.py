@@ -19,7 +19,7 @@ from ludometry.guess.protocol import Clue, Position, Target
 ORPHANS = "19m19p19s1234567z1m"
 OPENERS = {
     "Thirteen orphans": ORPHANS,
-    "Seven pairs": "3377m3377p335577s",
+    "Seven pairs": "3366m3366p335588s",
     "Sequences": "234678m23478p55s6p",
     "Searched, unsorted": None,
 }
@@ -52,10 +52,8 @@ def with_error(values: np.ndarray, sign: str = "") -> str:
 
 
 def compare_openers(lines: Sequence[str]) -> None:
-    print(
-        "| Opener | Hand | Bits | Mean guesses | Five or more | Lost | Long tail | No second step |", end=""
-    )
-    print(" Candidates only |\n" + "|---" * 9 + "|")
+    print("| Opener | Hand | Bits | Mean guesses | Five or more | Lost | Long tail |", end="")
+    print(" Without the second step | Candidates only |\n" + "|---" * 9 + "|")
     free, bound = guess.game("mahjong"), guess.game("mahjong", ultra_hard=True)
     start = guess.game("mahjong", round=1, seat=2, ron=True).start()
     for name, opener in OPENERS.items():

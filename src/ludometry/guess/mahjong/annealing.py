@@ -3,6 +3,7 @@
 A guess puts 28 questions to each candidate: is this tile in this slot, and are there so many copies of it.
 The candidates that answer alike share a bucket. Each has a key that adds up a random salt for every yes, so
 a small change to the guess is a few passes over columns, which the processor does many rows at a time.
+Now and then two buckets share a place in the table of keys, so what is found is rated again, exactly.
 """
 
 from math import log
