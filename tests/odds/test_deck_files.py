@@ -101,6 +101,11 @@ def test_what_is_left_out_is_named(notes):
     ]
 
 
+def test_values_that_differ_by_a_slip_are_pointed_out(notes):
+    read("name,count,type\nA,1,Land\nB,1,Land.\n")
+    assert notes == ["cards.csv: 'land' and 'land.' in the column 'type' count as different"]
+
+
 def test_a_card_may_be_called_total():
     assert counts(read("name,count\nTotal War,1\nA,2\nSum,1\nB,3\n")) == {
         "Total War": 1,

@@ -15,6 +15,7 @@ MOST_ROWS = 60
 BANDS = 40
 _LONGEST_FRACTION = 40
 _LONGEST_FRACTION_OF_A_PAIR = 80
+_LONGEST_HEADING = 30
 _WIDEST_GRID = 14
 
 
@@ -55,9 +56,9 @@ def readable(chances: Sequence[Fraction], in_full: bool = False) -> list[str] | 
     return fractions if in_full or max(map(len, fractions)) <= longest else None
 
 
-def bars(values: Sequence[Fraction | int]) -> list[str]:
+def bars(values: Sequence[Fraction | int], width: int = 24) -> list[str]:
     peak = max(values)
-    return [output.bar(float(value / peak)) if value > 0 else "" for value in values]
+    return [output.bar(float(value / peak), width) if value > 0 else "" for value in values]
 
 
 def likeliest(odds: Odds, most: int) -> list[Outcome]:
@@ -95,7 +96,11 @@ def _show_table(odds: Odds, in_full: bool) -> None:
     columns[""] = bars(chances)
     rows = [[*name, *cells] for name, *cells in zip(names, *columns.values(), strict=True)]
     left = [len(rows[0]) - 1, *(() if is_numeric else range(len(odds.names)))]
-    output.say_table([*odds.names, *columns], rows, left)
+    headings = list(odds.names)
+    if len(title := ", ".join(headings)) > _LONGEST_HEADING:
+        output.say(title, style="bold")
+        headings = [""] * len(headings)
+    output.say_table([*headings, *columns], rows, left)
     if remark := " and ".join(remarks):
         output.say(f"{remark[0].upper()}{remark[1:]}; --all, --csv and --json have everything.", style="dim")
 

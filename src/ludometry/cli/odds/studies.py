@@ -93,7 +93,7 @@ def _show_figures(study: Study, in_full: bool) -> None:
     columns += [(each.name, [each.text(each.of(odds)) for odds in answers]) for each in study.measures]
     if study.goals:
         columns.append(("goal", ["met" if point.meets_goal else "" for point in points]))
-    columns.append(("", [""] * len(points) if is_words else bars(main)))
+    columns.append(("", [""] * len(points) if is_words else bars(main, 24 if len(columns) < 5 else 12)))
     names, cells = zip(*columns, strict=True)
     output.say_table(names, zip(*cells, strict=True), [*range(len(points[0].compared)), len(names) - 1])
     output.say()

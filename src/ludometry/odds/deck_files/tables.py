@@ -1,6 +1,7 @@
 """Decks from spreadsheets: a row for each different card."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from ludometry.core.distribution import outcome_text
@@ -93,7 +94,8 @@ def _entries(rows: Sequence[tuple[Row, int]], layout: Layout, file_name: str) ->
         if key == "tags":
             tags = cells
             continue
-        is_name = index == layout.name_column
+        if not (is_name := index == layout.name_column):
+            _note_near_twins(cells, key, file_name)
         for card, value in zip(cards, _values(cells, layout.decimal_mark, is_name), strict=True):
             if value != "":
                 card |= {key: value, NAME: value} if is_name else {key: value}
@@ -101,6 +103,17 @@ def _entries(rows: Sequence[tuple[Row, int]], layout: Layout, file_name: str) ->
         for tag in filter(None, map(folded, re.split("[,;|#]", outcome_text(cell)))):
             card.setdefault(f"tag {tag}" if tag in taken else tag, 1)
     return [Entry(card, copies) for card, (_, copies) in zip(cards, rows, strict=True)]
+
+
+def _note_near_twins(cells: Sequence[Cell], column: str, file_name: str) -> None:
+    """`Land` and `Land.` are different values, which is seldom meant."""
+    spellings: dict[str, str] = {}
+    for text in dict.fromkeys(headers.heading(cell) for cell in set(cells) if headers.is_text(cell)):
+        twin = spellings.setdefault(unicodedata.normalize("NFKC", text).rstrip(".,;:"), text)
+        if twin != text:
+            first, second = map(quoted, sorted((twin, text)))
+            note(f"{file_name}: {first} and {second} in the column {quoted(column)} count as different")
+            return
 
 
 def _values(cells: Sequence[Cell], mark: str, is_name: bool) -> list[Value]:
