@@ -31,7 +31,9 @@ def best_seconds(work: Callable[[], object], repeats: int = 5) -> float:
 
 
 def run_quietly(command: Sequence[str]) -> str:
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+    """Python may cache bytecode here, as pip does for an installed package and did for the peers."""
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    return subprocess.run(command, check=True, capture_output=True, text=True, env=environment).stdout
 
 
 def process_seconds(*commands: Sequence[str], repeats: int = 11) -> list[float]:
