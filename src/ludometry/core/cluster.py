@@ -63,7 +63,7 @@ def _check_workers(client: Any) -> None:
 def cluster(address: str, end_tasks: Callable[[], None]) -> Iterator[Workers]:
     """The workers of a scheduler, which repeats the tasks of any that dies.
 
-    Tasks and their arguments are pickled. So is `end_tasks`, which runs on each worker when the block is left.
+    Tasks and their arguments are pickled. So is `end_tasks`, which each worker runs when the block is left.
     """
     with _connect(address) as client:
         from distributed import KilledWorker

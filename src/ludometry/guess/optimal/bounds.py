@@ -1,11 +1,9 @@
 """Lower bounds on the total of a position, from cheap to dear, short of a search."""
 
-import numpy as np
-
 from ludometry.guess.optimal.cache import key_of, recall, remember
 from ludometry.guess.optimal.hard_mode import is_allowed, list_allowed
 from ludometry.guess.optimal.landmarks import add_landmark, branching_from_landmarks
-from ludometry.guess.optimal.lanes import inner_kernel, unsigned
+from ludometry.guess.optimal.lanes import any_bool, inner_kernel, unsigned
 from ludometry.guess.optimal.scan import Scan, scan
 from ludometry.guess.optimal.state import (
     EXACT,
@@ -96,7 +94,7 @@ def allowed_view(search: Search, node: Node, view: View, columns: Ints) -> View:
     if not node.restriction:
         return view
     allowed = columns[: list_allowed(search.frames.allowed[node.depth], columns)]
-    return View(view.cells, view.starts, allowed, bool(node.restriction))
+    return View(view.cells, view.starts, allowed, bool(node.restriction), view.branchings[:0])
 
 
 @inner_kernel
@@ -130,7 +128,7 @@ def _look_up(search: Search, node: Node) -> tuple[int, int]:
 @inner_kernel
 def _scan_for_least(search: Search, node: Node, view: View, limit: int) -> Scan:
     view = allowed_view(search, node, view, search.scanner.columns)
-    found = scan(search.scanner, view, node, limit, np.bool_(True), search.frames.extras[node.depth])
+    found = scan(search.scanner, view, node, limit, any_bool(True), search.frames.extras[node.depth])
     search.counters[WORK] += found.work
     if len(node.rows) >= _FEWEST_IN_LANDMARK and found.branching < len(node.rows) - 1:
         add_landmark(search.landmarks, search.counters, node, found.branching)

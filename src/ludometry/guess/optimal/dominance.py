@@ -5,10 +5,8 @@ later positions: whatever is played after the second can be played after it. Two
 in hard mode, and a dropped guess may be the answer, which is why winners are always tried apart from a view.
 """
 
-import numpy as np
-
 from ludometry.guess.listed.words import Patterns
-from ludometry.guess.optimal.lanes import LANES, equal_bits, inner_kernel, load
+from ludometry.guess.optimal.lanes import LANES, any_bool, equal_bits, inner_kernel, load
 from ludometry.guess.optimal.scan import scan
 from ludometry.guess.optimal.state import Bits, Counts, Ints, Node, Search, View
 
@@ -68,12 +66,14 @@ def _keep_undominated(search: Search, node: Node, view: View, order: Ints) -> in
     """List the indices in the view that are kept, best first. The others get an extra of DROPPED."""
     frames, below, count = search.frames, node.depth + 1, len(view.columns)
     extras, kept = frames.extras[node.depth], 0
-    scan(search.scanner, view, node, 2 * len(node.rows), np.bool_(False), frames.extras[below])
+    scan(search.scanner, view, node, 2 * len(node.rows), any_bool(False), frames.extras[below])
     _sort_by_repeats(search.scanner.repeats[:count], frames.winner_bounds[below, : len(node.rows) + 1], order)
     waiting = frames.allowed[below, : padded(count) // LANES]
     for word in range(len(waiting)):
         waiting[word] = -1 if (word + 1) * LANES <= count else (1 << count % LANES) - 1
     for index in order:
+        if search.stop[0]:
+            break
         word, bit = index // LANES, 1 << index % LANES
         if waiting[word] & bit:
             waiting[word] ^= bit
@@ -100,6 +100,9 @@ def narrowed(search: Search, node: Node, view: View, room: Patterns) -> tuple[Vi
     )
     for at, index in enumerate(kept):
         columns[at] = view.columns[index]
+    branchings = search.frames.view_branchings[node.depth, : width // LANES]
+    for block in range(len(branchings)):
+        branchings[block] = len(node.rows) - search.scanner.repeats[kept[block * LANES]]
     for place, row in enumerate(node.rows):
         starts[row] = place * width
         source, target = view.cells[view.starts[row] :], room[starts[row] :]
@@ -107,4 +110,4 @@ def narrowed(search: Search, node: Node, view: View, room: Patterns) -> tuple[Vi
             target[at] = source[index]
         for at in range(len(kept), width):
             target[at] = 0
-    return View(room, starts, columns, view.is_scattered), room[len(node.rows) * width :]
+    return View(room, starts, columns, view.is_scattered, branchings), room[len(node.rows) * width :]

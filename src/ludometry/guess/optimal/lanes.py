@@ -24,6 +24,10 @@ LINE_BYTES = 64
 unsigned: Callable[[Any], Any] = np.uint64
 """An index of this type is not tested for counting from the end, which matters in the hottest loops."""
 
+any_int: Callable[[int], Any] = np.int64
+any_bool: Callable[[bool], Any] = np.bool_
+"""numba compiles a function anew for each literal that it is given, and fails to cache a recursive one."""
+
 _WORD, _INT = ir.IntType(64), ir.IntType(32)
 
 
@@ -40,7 +44,7 @@ def inner_kernel(function: Function) -> Function:
     return kernel(_nrt=False, no_cfunc_wrapper=True, no_cpython_wrapper=True)(function)
 
 
-class _Lanes(types.Type):  # type: ignore[misc]
+class _Lanes(types.Type):
     def __init__(self, bits: int) -> None:
         self.bits = bits
         super().__init__(f"Lanes({bits})")

@@ -14,7 +14,16 @@ from ludometry.guess.optimal.bounds import (
     list_winners,
 )
 from ludometry.guess.optimal.hard_mode import is_allowed, list_allowed, restrict
-from ludometry.guess.optimal.lanes import LANES, equal_bits, filled, inner_kernel, load, lowest_bit
+from ludometry.guess.optimal.lanes import (
+    LANES,
+    any_bool,
+    any_int,
+    equal_bits,
+    filled,
+    inner_kernel,
+    load,
+    lowest_bit,
+)
 from ludometry.guess.optimal.scan import scan
 from ludometry.guess.optimal.state import FREE, ROUGH, WORK, Bits, Board, Ints, Node, Search, View
 
@@ -66,7 +75,7 @@ def _list_symmetries(search: Search, node: Node, kept: Ints) -> int:
 def rate_moves(search: Search, node: Node, view: View, bound: int) -> Moves:
     frames, size, depth = search.frames, len(node.rows), node.depth
     view = allowed_view(search, node, view, frames.view_columns[depth])
-    found = scan(search.scanner, view, node, max(bound - 2 * size, 0), np.bool_(False), frames.extras[depth])
+    found = scan(search.scanner, view, node, max(bound - 2 * size, 0), any_bool(False), frames.extras[depth])
     node = Node(
         node.rows, node.left, depth, node.restriction, min(node.branching, found.branching), node.most_wins
     )
@@ -74,6 +83,8 @@ def rate_moves(search: Search, node: Node, view: View, bound: int) -> Moves:
     symmetries = frames.symmetries[depth, : _list_symmetries(search, node, frames.symmetries[depth])]
     least, most_wins = 2 * size + found.extra, 1
     for at, column in enumerate(winners):
+        if search.stop[0]:
+            break
         total, _, wins = bound_by_sizes(search.board, node, column, search.sizes, search.patterns)
         frames.winner_bounds[depth, at] = total
         least, most_wins = min(least, total), max(most_wins, wins)
@@ -88,7 +99,7 @@ def rate_moves(search: Search, node: Node, view: View, bound: int) -> Moves:
 def only_move(search: Search, node: Node, column: int) -> Moves:
     frames, depth = search.frames, node.depth
     frames.winners[depth, 0], frames.winner_bounds[depth, 0], frames.tried[depth, column] = column, 0, False
-    return Moves(node, frames.winners[depth, :1], node.rows[:0], node.rows[:0], np.int64(0))
+    return Moves(node, frames.winners[depth, :1], node.rows[:0], node.rows[:0], any_int(0))
 
 
 @inner_kernel

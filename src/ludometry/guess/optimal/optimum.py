@@ -135,7 +135,7 @@ def solve(
 
 
 def best_openers(game: Game, count: int = 1, *, effort: Effort | None = None) -> BestOpeners:
-    """The best first guesses with their exact totals. Of those that are the same by symmetry, one is listed."""
+    """The best first guesses with their exact totals. Of those equal by symmetry, one is listed."""
     if count < 1:
         raise InputError(f"the number of openers must be at least 1, not {count}")
     limits.OPENERS.check(count)

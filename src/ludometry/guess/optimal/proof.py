@@ -50,11 +50,9 @@ class _Proof:
 
     def _openers(self) -> dict[int, int]:
         solver = self.solver
-        if (
-            self.count == 1
-            and len(solver.root.rows) <= MOST_QUICK_ANSWERS
-            and not self.runner.effort.checkpoint
-        ):
+        is_small = self.count == 1 and len(solver.root.rows) <= MOST_QUICK_ANSWERS
+        # Whether this ends in time depends on the cache, and a checkpoint needs the same first opener.
+        if is_small and self.runner.effort.checkpoint is None:
             with suppress(StoppedError):
                 total, guess = solver.best_guess(QUICK_WORK)
                 return {max(guess, 0): total}
@@ -85,7 +83,7 @@ class _Proof:
         return total + (self.places[opener] < place)
 
     def _groups_of_buckets(self, wanted: dict[int, list[int]]) -> Iterator[dict[int, list[int]]]:
-        """Small ones first, as one that is lost ends the matter; then the largest, to share the work evenly."""
+        """Small ones first, as a lost one ends the matter; then the largest, to share the work evenly."""
         waiting = sorted(wanted, key=lambda pattern: len(wanted[pattern]))
         group: dict[int, list[int]] = {}
         while waiting and 4 * len(wanted[waiting[0]]) <= len(wanted[waiting[-1]]):

@@ -66,7 +66,7 @@ class Runner:
     def results(
         self, task: Callable[..., Value], arguments: Iterator[tuple[Any, ...]], *, on_the_clock: bool = True
     ) -> Iterator[Value]:
-        """As they finish. Arguments are taken only when a worker is nearly free, so they can be up to date."""
+        """As they finish. Arguments are taken only when a worker is nearly free, so they are up to date."""
         limit = self.effort.time_limit
         deadline = self._start + limit if on_the_clock and limit is not None else math.inf
         pending: set[Future[Value]] = set()

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from ludometry.guess.optimal.lanes import (
     LANES,
     add_surplus,
+    any_int,
     bare_kernel,
     count_at_least,
     count_equal,
@@ -89,7 +90,7 @@ def _tally_buckets(
     block, tally = scanner.block, scanner.tally
     for row in rows:
         if view.is_scattered:
-            _gather(view, row, first, scanner, 0)
+            _gather(view, row, first, scanner, any_int(0))
         else:
             store(block, 0, load(view.cells, view.starts[row] + first))
             prefetch(view.cells, view.starts[row] + first + LANES)
@@ -105,7 +106,7 @@ def _tally_buckets(
         store(tally, at, zero)
     store(scanner.repeats, first, repeats)
     store(extras, first, extra)
-    return smallest(extra)
+    return int(smallest(extra))
 
 
 @bare_kernel
@@ -122,6 +123,11 @@ def scan(scanner: Scanner, view: View, node: Node, limit: int, only_least: bool,
     start = scanner.best_block[0] if only_least and scanner.best_block[0] < blocks else 0
     for turn in range(start, start + blocks):
         first = (turn - blocks if turn >= blocks else turn) * LANES
+        if only_least and len(view.branchings):
+            branching = view.branchings[first // LANES]
+            if size - node.most_wins * branching >= limit:  # Fewer rows cannot make more buckets.
+                fewest_repeats = min(fewest_repeats, size - branching)
+                continue
         extra, is_settled = 0, False
         if size <= paired or 3 * limit <= 2 * paired:
             extra, seen = _compare_pairs(scanner, view, rows[:paired], first, ranks, limit, extras)

@@ -6,14 +6,13 @@ that is not. What it returns once the search `is_stopped` means nothing.
 
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from ludometry.guess.listed.words import Patterns
 from ludometry.guess.optimal.bounds import RECALL, SCAN, estimate, is_worth_trying
 from ludometry.guess.optimal.cache import key_of, recall, remember
 from ludometry.guess.optimal.dominance import narrowed
-from ludometry.guess.optimal.lanes import bare_kernel, inner_kernel
+from ludometry.guess.optimal.lanes import any_int, bare_kernel, inner_kernel
 from ludometry.guess.optimal.moves import enter, only_move, queue_moves, rate_moves, split
 from ludometry.guess.optimal.state import (
     BUDGET,
@@ -85,12 +84,11 @@ def least_total(
     while max(level, floor) < best:
         for column in search.frames.queue[node.depth, : queue_moves(search, moves, level)]:
             total, buckets = _bound_buckets(search, node, view, column, best)
-            for bucket in buckets:
+            for bucket in buckets[::-1]:  # Small ones are cheap, and leave the large ones less slack.
                 if total < best and bucket.quality != EXACT and not is_stopped(search):
                     others, child = total - bucket.lower, enter(search, node, column, bucket)
-                    any_guess = np.int64(ANY_GUESS)  # A literal here would break numba's cache.
-                    lower, _ = least_total(search, child, view, room, bucket.lower, best - others, any_guess)
-                    total = others + lower
+                    slack, any_guess = best - others, any_int(ANY_GUESS)
+                    total = others + least_total(search, child, view, room, bucket.lower, slack, any_guess)[0]
             if is_stopped(search):
                 return floor, -1
             if total < best:

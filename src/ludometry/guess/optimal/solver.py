@@ -61,7 +61,9 @@ class Solver:
         self._threads = threading.local()
         table = self.board.table
         starts = np.arange(len(table), dtype=np.int64) * table.shape[1]
-        self._view = View(table.ravel(), starts, np.arange(problem.guess_count, dtype=np.int64), False)
+        self._view = View(
+            table.ravel(), starts, np.arange(problem.guess_count, dtype=np.int64), False, starts[:0]
+        )
         rows = np.arange(problem.answer_count, dtype=np.int64)
         winners = self.board.winners
         most_wins = int(np.bincount(winners[winners >= 0]).max())
@@ -156,11 +158,12 @@ class Solver:
     def bounds_by_sizes(self, guesses: range, rows: Ints | None = None) -> Ints:
         """A lower bound for each guess, from the sizes of its buckets."""
         search, node = self._begin(), self.root if rows is None else self.root._replace(rows=rows)
-        view = View(self._view.cells, self._view.starts + guesses.start, np.arange(len(guesses)), False)
+        view = self._view._replace(starts=self._view.starts + guesses.start, columns=np.arange(len(guesses)))
         extras, size, winners = search.frames.extras[0], len(node.rows), self.board.winners[node.rows]
         scan(search.scanner, view, node, 2 * size, False, extras)
         wins = np.bincount(winners[winners >= 0], minlength=guesses.stop)[guesses.start : guesses.stop]
-        return 2 * size + extras[: len(guesses)].astype(np.int64) - wins
+        bounds: Ints = 2 * size + extras[: len(guesses)].astype(np.int64) - wins
+        return bounds
 
     def bound_by_sizes(self, rows: list[int]) -> int:
         return int(self.bounds_by_sizes(range(self.problem.guess_count), np.array(rows)).min())

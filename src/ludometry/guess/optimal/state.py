@@ -60,6 +60,8 @@ class View(NamedTuple):
     columns: Ints
     is_scattered: bool
     """If so, the pattern is `cells[starts[row] + columns[i]]` instead."""
+    branchings: Ints
+    """For each block of LANES, the most buckets that one of its guesses makes. Empty if that is not known."""
 
 
 class Node(NamedTuple):
@@ -120,6 +122,7 @@ class Frames(NamedTuple):
     symmetries: Ints
     view_starts: Ints
     view_columns: Ints
+    view_branchings: Ints
 
 
 WORK, BUDGET, WIDTH, NEXT_LANDMARK = range(4)

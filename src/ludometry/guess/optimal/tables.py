@@ -143,6 +143,7 @@ def search_of(
         symmetries=by_depth(MOST_SYMMETRIES + 1),
         view_starts=by_depth(answers, np.int64),
         view_columns=by_depth(width),
+        view_branchings=by_depth(width // LANES),
     )
     frames.allowed[0] = _as_bits(np.ones(problem.guess_count, np.bool_), problem)
     scanner = Scanner(

@@ -43,7 +43,7 @@ class Tree:
         return lines
 
     def next_guess(self, clues: Sequence[Clue]) -> str | None:
-        """What to play after these clues, which begin at the start of the game. None if they leave the tree."""
+        """What to play after all clues since the start of the game. None if they leave the tree."""
         guesses = sorted({line[0] for line in self._lines_after(clues).values()})
         if len(guesses) > 1:
             raise InputError(f"the tree is no strategy: it plays both {guesses[0]} and {guesses[1]} here")

@@ -87,7 +87,7 @@ def _expected_answers(game: ListedGame, clues: Sequence[Clue]) -> list[str]:
 
 
 def verify(tree: Tree, *, tolerated: Collection[str] = ()) -> Verdict:
-    """Whether a tree wins every answer of its game legally and in time. `tolerated` guesses count as accepted."""
+    """Whether a tree wins every answer legally and in time. `tolerated` guesses count as accepted."""
     game = tree.game
     if not isinstance(game, ListedGame):
         raise InputError("a tree needs a game whose answers can be listed")
