@@ -22,7 +22,7 @@ from ludometry.guess.colouring import (
 from ludometry.guess.games.kana import KANA, PLAIN, ROW, VOWEL, hiragana
 from ludometry.guess.listed.game import ListedGame, mode_of
 from ludometry.guess.listed.rules import Rules
-from ludometry.guess.listed.words import Codes, Indices, Lexicon, Patterns
+from ludometry.guess.listed.words import Codes, Lexicon, Patterns
 from ludometry.guess.looks import BLUE, GREEN, GREY, ORANGE, YELLOW, Look, Paint
 from ludometry.guess.protocol import Clue
 from ludometry.guess.word_files import read_guesses
@@ -70,33 +70,37 @@ def _fill(
     table: Patterns,
     answers: Codes,
     guesses: Codes,
-    places: Indices,
+    place_of: Codes,
     likenesses: Codes,
     spare: Codes,
     yellows: Codes,
 ) -> None:
     """Works on all guesses at once, so `guesses` and the scratch space `yellows` have a row for each slot.
 
-    For each tile of an answer, `places` says where `likenesses` has its digits against all tiles played.
+    `place_of` says where `likenesses` has the digits of a wanted kana against all tiles played.
     """
-    for index in range(len(answers)):
-        answer, row = answers[index], table[index]
+    for row in range(len(answers)):
         for slot in range(_LENGTH):
-            played, is_yellow, likeness = guesses[slot], yellows[slot], likenesses[places[index, slot], slot]
-            spare.fill(0)  # The copies of the played kana that are still to be found.
-            for other in range(_LENGTH):
-                wanted, there = answer[other], guesses[other]
-                for column in range(len(row)):
-                    spare[column] += np.uint8((played[column] == wanted) & (there[column] != wanted))
-            for other in range(slot):
-                there, was_yellow = guesses[other], yellows[other]
-                for column in range(len(row)):
-                    spare[column] -= np.uint8(played[column] == there[column]) & was_yellow[column]
-            place_value = np.uint16(_BASE**slot)
-            for column in range(len(row)):
-                digit = likeness[column]
-                is_yellow[column] = (spare[column] != 0) & (digit != _RIGHT) & (digit != _CLOSE)
-                row[column] += place_value * (np.uint8(_ELSEWHERE) if is_yellow[column] else digit)
+            a, b, c, d = answers[row, 0], answers[row, 1], answers[row, 2], answers[row, 3]
+            for column in range(len(spare)):  # The copies of the played kana that no green has used up.
+                played = guesses[slot, column]
+                spare[column] = (
+                    ((played == a) & (guesses[0, column] != a))
+                    + ((played == b) & (guesses[1, column] != b))
+                    + ((played == c) & (guesses[2, column] != c))
+                    + ((played == d) & (guesses[3, column] != d))
+                )
+            for earlier in range(slot):
+                for column in range(len(spare)):
+                    spare[column] -= (guesses[slot, column] == guesses[earlier, column]) & yellows[
+                        earlier, column
+                    ]
+            wanted, place_value = place_of[answers[row, slot]], np.uint16(_BASE**slot)
+            for column in range(len(spare)):
+                digit = likenesses[wanted, slot, column]
+                is_yellow = (spare[column] != 0) & (digit != _RIGHT) & (digit != _CLOSE)
+                yellows[slot, column] = is_yellow
+                table[row, column] += place_value * (np.uint8(_ELSEWHERE) if is_yellow else digit)
 
 
 class KotobadeRules(Rules):
@@ -131,10 +135,20 @@ class HintedRules(KotobadeRules):
 
     def table(self, answers: Codes, guesses: Codes) -> Patterns:
         table, slots = np.zeros((len(answers), len(guesses)), np.uint16), np.ascontiguousarray(guesses.T)
-        wanted, places = np.unique(answers, return_inverse=True)
-        likenesses = _likenesses()[wanted].take(slots, axis=1)
-        spare, yellows = np.empty(len(guesses), np.uint8), np.empty_like(slots)
-        _fill(table, answers, slots, places.reshape(answers.shape), likenesses, spare, yellows)
+        is_wanted = np.bincount(answers.ravel(), minlength=len(KANA)) > 0
+        likenesses, place_of = (
+            _likenesses()[is_wanted].take(slots, axis=1),
+            is_wanted.cumsum(dtype=np.uint8) - 1,
+        )
+        _fill(
+            table,
+            answers,
+            slots,
+            place_of,
+            likenesses,
+            np.empty(len(guesses), np.uint8),
+            np.empty_like(slots),
+        )
         return table
 
     def conflict(self, clues: Sequence[Clue]) -> str | None:

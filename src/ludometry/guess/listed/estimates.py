@@ -2,7 +2,7 @@
 
 Within a bucket, the likeliest answer takes one more guess, the next takes two, and later ones a little more
 the further down they rank. So the estimate needs only a counter for each pattern. Weights and costs are
-whole numbers, which makes equally good guesses tie exactly on any machine.
+whole numbers, so that equally good guesses tie exactly.
 """
 
 from functools import lru_cache
@@ -25,6 +25,7 @@ FAR = 6
 """With this many guesses left, no loss is in sight."""
 
 _HEAVIEST = 1 << 20
+_MOST_RANKS = 1 << 15  # Later ones cost as much as the last.
 
 
 def whole_weights(chances: Floats) -> Integers:
@@ -33,12 +34,13 @@ def whole_weights(chances: Floats) -> Integers:
 
 def costs_by_rank(pattern_count: int, answers: int) -> Integers:
     """For each number of guesses left (0 is no limit) and each rank: the cost after this guess."""
-    return _costs_by_rank(pattern_count, 1 << answers.bit_length())
+    return _costs_by_rank(pattern_count, min(1 << answers.bit_length(), _MOST_RANKS))
 
 
 @lru_cache(maxsize=32)
 def _costs_by_rank(pattern_count: int, ranks: int) -> Integers:
     guesses = np.ones(ranks)
+    # Each further guess tells apart a number of answers that grows with the number of patterns.
     guesses[1:] = 2 + np.log(np.arange(1, ranks)) / log(pattern_count + 1)
     costs = np.empty((FAR, ranks), np.int64)
     for left in range(FAR):
@@ -73,7 +75,7 @@ def estimate(
             if pattern != win:
                 count = max(seen[pattern], floor)
                 seen[pattern] = count + 1
-                cost += weights[row] * by_rank[np.uintp(count - floor)]
+                cost += weights[row] * by_rank[np.uintp(min(count - floor, len(by_rank) - 1))]
         costs[at] = cost
         floor += len(rows)
     seen[-1] = floor

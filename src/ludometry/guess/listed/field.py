@@ -14,10 +14,10 @@ from ludometry.guess.listed.ratings import Ratings, rate
 from ludometry.guess.listed.rules import Rules
 from ludometry.guess.listed.words import Codes, Floats, Indices, Patterns
 
-_CELLS_AT_ONCE = 4_000_000
-_FEWEST_COLUMNS_AT_ONCE = 24  # A table has a cost for each row, however few its columns.
+_CELLS_AT_ONCE, _MOST_CELLS_AT_ONCE = 1_000_000, 50_000_000
+_FEWEST_COLUMNS_AT_ONCE = 96  # A table has a cost for each row, however few its columns.
 _CELLS_WORTH_SHOWING = 100_000_000
-_SIFTING_RATIO = 5
+_SIFTING_RATIO = 7
 _FEWEST_SIFTED = 8
 
 
@@ -42,7 +42,8 @@ class Field:
 
     def _measured(self, guesses: Codes, measure: Callable[[Patterns], NDArray[Any]]) -> NDArray[Any]:
         """Goes through the table in blocks of columns, since all of it may not fit in memory."""
-        width = max(_CELLS_AT_ONCE // len(self), _FEWEST_COLUMNS_AT_ONCE)
+        fewest = min(_FEWEST_COLUMNS_AT_ONCE, _MOST_CELLS_AT_ONCE // len(self) + 1)
+        width = max(_CELLS_AT_ONCE // len(self), fewest)
         blocks = (guesses[first : first + width] for first in range(0, len(guesses), width))
         parts = (measure(self.rules.table(self.answers, block)) for block in blocks)
         if len(self) * len(guesses) < _CELLS_WORTH_SHOWING:
@@ -63,9 +64,20 @@ class Field:
     def estimates(self, guesses: Codes, by_rank: Integers) -> Integers:
         return self._measured(guesses, lambda table: self.estimates_in(table, by_rank))
 
+    def _ratings_in(self, table: Patterns) -> Floats:
+        return rate(table, self.chances, self.rules.pattern_count, self.win)
+
     def ratings(self, guesses: Codes) -> Ratings:
-        patterns = self.rules.pattern_count
-        return Ratings(*self._measured(guesses, lambda table: rate(table, self.chances, patterns, self.win)))
+        return Ratings(*self._measured(guesses, self._ratings_in))
+
+    def figures(self, guesses: Codes, by_rank: Integers) -> tuple[Ratings, Floats]:
+        """The ratings and the estimates, from one pass over the table."""
+
+        def both(table: Patterns) -> Floats:
+            return np.vstack([self._ratings_in(table), self.estimates_in(table, by_rank)])
+
+        *ratings, costs = self._measured(guesses, both)
+        return Ratings(*ratings), self.guesses_for(costs)
 
     def guesses_for(self, cost: Integers) -> Floats:
         """A cost after a guess as the mean number of guesses, with that one."""

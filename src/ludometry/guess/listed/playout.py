@@ -15,6 +15,7 @@ from ludometry.guess.listed.words import Codes, Indices, Patterns
 NEVER = 1 << 61
 NO_LIMIT = -1
 _SEARCHED_WELL, _ENOUGH_GUESSES = 30, 5
+_CELLS_FOR_A_CHECK, _CELLS_FOR_A_TRY = 3, 100  # Other work, counted as the cells that take as long.
 _RESCUE_WIDTH = 24
 _ODDS_THAT_MATTER = 10_000
 _YELLOW, _GREEN = 1, 2
@@ -34,7 +35,7 @@ class Playout(NamedTuple):
     width: int
     """The most guesses to try in a bucket, unless they lose."""
     patience: int
-    """Only one is tried once the estimates have read this many cells."""
+    """Only one is tried once the work, which is counted in the last place of `seen`, is past this."""
     was_lost: NDArray[np.bool_]
     """The rows that some try has lost. Their buckets come first, as they tend to refute the next too."""
 
@@ -141,6 +142,7 @@ def play_out(
         allowed = probes
         if playout.hard_mode_base and size > 2:
             allowed = _still_allowed(playout.guesses, probes, column, pattern, playout.hard_mode_base)
+            playout.seen[-1] += _CELLS_FOR_A_CHECK * len(probes)
         # In a large bucket with guesses to spare, a loss only shows that this search is narrow.
         later = NO_LIMIT if size > _SEARCHED_WELL and left >= _ENOUGH_GUESSES else left
         options, estimates = _options(playout, bucket[:size], allowed, later)
@@ -148,6 +150,7 @@ def play_out(
         while tries < _RESCUE_WIDTH:
             at, is_rescue = _place_of_least(estimates), tries >= playout.width
             estimated, estimates[at] = estimates[at], NEVER
+            playout.seen[-1] += _CELLS_FOR_A_TRY + len(options)
             if estimated >= best or (tries and playout.seen[-1] > playout.patience):
                 break
             if is_rescue and not matters(best_lost, weight):

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 _MOST_CONSIDERED = 50_000
 """Of more candidates, or more probes, an even spread is considered as guesses."""
 _MOST_CELLS_RANKED = 3_000_000_000
-_CELLS_FOR_EACH_WORD = 6  # A huge game takes a while to list anyway, and gets more work in proportion.
+_CELLS_FOR_EACH_WORD = 3  # A huge game takes a while to list anyway, and gets more work in proportion.
 _SHORT_RANKING = 50
 _GOLDEN_RATIO = 0.618034
 _NOTHING = 1e-12
@@ -162,6 +162,7 @@ class ListedPosition:
         is_candidate = np.zeros(len(self.game.lexicon.words), np.bool_)
         is_candidate[self.candidates] = True
         guesses = np.concatenate([_spread(self.by_chance), _spread(self.probes[~is_candidate[self.probes]])])
+        cells //= np.min_scalar_type(self.game.rules.pattern_count).itemsize  # Wider cells are slower.
         cells = max(cells, _CELLS_FOR_EACH_WORD * len(is_candidate))
         if self.count * len(guesses) <= (3 * cells if count <= _SHORT_RANKING else _MOST_CELLS_RANKED):
             return guesses
@@ -171,13 +172,11 @@ class ListedPosition:
 
     def _suggestions(self, guesses: Sequence[str], played_out: Floats) -> list[Suggestion]:
         field, codes = self.field, self.game.lexicon.words.encode(guesses)
-        to_go = played_out
-        if len(played_out) < len(guesses):
-            by_rank = costs_by_rank(field.rules.pattern_count, len(field))[0]
-            to_go = field.guesses_for(field.estimates(codes, by_rank))
-            if known := len(played_out):  # Playing out has shown how far off the estimates are here.
-                to_go = np.concatenate([played_out, to_go[known:] + (played_out - to_go[:known]).mean()])
-        bits, win_chances, _ = field.ratings(codes)
+        (bits, win_chances, _), to_go = field.figures(
+            codes, costs_by_rank(field.rules.pattern_count, len(field))[0]
+        )
+        if known := len(played_out):  # Playing out has shown how far off the estimates are here.
+            to_go = np.concatenate([played_out, to_go[known:] + (played_out - to_go[:known]).mean()])
         figures = (np.where(bits > _NOTHING, bits, 0), np.minimum(win_chances, 1), to_go)
         return list(map(Suggestion, guesses, *(figure.tolist() for figure in figures)))
 

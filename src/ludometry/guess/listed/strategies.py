@@ -44,7 +44,7 @@ class Greedy:
     """Ranks by costs, of which each breaks the ties of the one before."""
 
     costs: Callable[[Ratings], list[Floats]]
-    cells: int = 7_000_000
+    cells: int = 4_000_000
 
     def rank(self, position: "ListedPosition", count: int) -> Ranking:
         guesses = position.shortlist(count, self.cells)

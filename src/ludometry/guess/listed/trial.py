@@ -10,6 +10,9 @@ from ludometry.guess.listed.field import Field
 from ludometry.guess.listed.playout import NEVER, Playout, matters, play_out
 from ludometry.guess.listed.words import Codes, Indices
 
+_RESCUE_PATIENCE = 10
+_CELLS_FOR_A_CALL = 10_000
+
 
 class Outcome(NamedTuple):
     cost: int
@@ -48,10 +51,10 @@ class Trial:
             column = len(rows) + at
             if at >= tries:
                 lost = min(outcomes).lost
-                if not self._matters(lost) or spent_on_rescue > tries * self.patience:
+                if not self._matters(lost) or spent_on_rescue > _RESCUE_PATIENCE * self.patience:
                     break
                 outcomes.append(self._play(playout, rows, column, len(guesses), most_lost=lost - 1))
-                spent_on_rescue += playout.seen[-1]
+                spent_on_rescue += playout.seen[-1] + _CELLS_FOR_A_CALL
             elif at >= count and floors[at] >= sorted(outcomes)[count - 1].cost:
                 outcomes.append(_OUT_OF_THE_RUNNING)
             else:

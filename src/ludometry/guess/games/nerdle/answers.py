@@ -6,6 +6,7 @@ but they have few results. So for each result and each short operand, the other 
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
@@ -42,21 +43,21 @@ class _Texts:
     def ratio(self) -> Ratio:
         return self.numerators, self.denominators
 
+    @cached_property
+    def quotients(self) -> Floats:
+        return _quotients(self.ratio)
+
 
 def _joined(left: Integers, symbol: str, right: Integers | int = 0, right_length: int = 0) -> Integers:
     return (left << _SYMBOL_BITS | MAXI_SYMBOLS.index(symbol)) << _SYMBOL_BITS * right_length | right
 
 
-def _digits(values: Integers, length: int) -> Integers:
-    texts = np.zeros_like(values)
-    for place in range(length):
-        texts |= values // 10**place % 10 << _SYMBOL_BITS * place
-    return texts
-
-
 def _numbers(length: int, least: int = 1) -> _Texts:
+    texts = digits = np.arange(10, dtype=np.int64)
+    for _ in range(length - 1):
+        texts = (texts[:, None] << _SYMBOL_BITS | digits).ravel()
     values = np.arange(10 ** (length - 1) if length > 1 else least, 10**length, dtype=np.int64)
-    return _Texts(length, _digits(values, length), values, np.ones_like(values))
+    return _Texts(length, texts[values[0] :], values, np.ones_like(values))
 
 
 def _apply(left: Ratio, operator: str, right: Ratio) -> Ratio:
@@ -75,6 +76,12 @@ def _paired(left: _Texts, operator: str, right: _Texts) -> _Texts:
 def _all_pairs(left: _Texts, right: _Texts) -> tuple[_Texts, _Texts]:
     on_left, on_right = np.indices((len(left), len(right))).reshape(2, -1)
     return left[on_left], right[on_right]
+
+
+def _merged(parts: list[_Texts]) -> list[_Texts]:
+    """One part for all, or none."""
+    columns = zip(*((part.texts, *part.ratio) for part in parts), strict=True)
+    return [_Texts(parts[0].length, *map(np.concatenate, columns))] if parts else []
 
 
 def _bracketed(inner: _Texts) -> _Texts:
@@ -99,7 +106,7 @@ def _reaching(results: _Texts, left: _Texts, operator: str, right: _Texts) -> _T
     if right.length <= left.length:
         results, right = _all_pairs(results, right)
         needed = _apply(results.ratio, _INVERSE[operator], right.ratio)
-        on_right, on_left = equal_pairs(_quotients(needed), _quotients(left.ratio))
+        on_right, on_left = equal_pairs(_quotients(needed), left.quotients)
     else:
         # No quotient of a short operand is 0.
         results, left = _all_pairs(results[results.numerators != 0] if operator == "/" else results, left)
@@ -107,7 +114,7 @@ def _reaching(results: _Texts, left: _Texts, operator: str, right: _Texts) -> _T
             needed = _apply(results.ratio, _INVERSE[operator], left.ratio)
         else:
             needed = _apply(left.ratio, operator, results.ratio)
-        on_left, on_right = equal_pairs(_quotients(needed), _quotients(right.ratio))
+        on_left, on_right = equal_pairs(_quotients(needed), right.quotients)
     return _paired(left[on_left], operator, right[on_right])
 
 
@@ -120,7 +127,7 @@ class _Grammar:
         self.terms: dict[int, list[_Texts]] = {}
         self.expressions: dict[int, list[_Texts]] = {}
         for length in range(1, longest + 1):
-            self.factors[length] = [_numbers(length), *self.wrapped(length)]
+            self.factors[length] = [_numbers(length), *_merged(list(self.wrapped(length)))]
             self.terms[length] = self.factors[length] + self._combined(length, "*/")
             self.expressions[length] = self.terms[length] + self._combined(length, "+-")
 
@@ -147,14 +154,12 @@ class _Grammar:
         for left, operator, right in self.operands(length, operators):
             left, right = _all_pairs(left, right)
             parts.append(_paired(left, operator, right))
-        columns = zip(*((part.texts, *part.ratio) for part in parts), strict=True)
-        return [_Texts(length, *map(np.concatenate, columns))] if parts else []
+        return _merged(parts)
 
 
 def _equations(lefts: _Texts, results: _Texts) -> Integers:
     """The left sides that give one of the results exactly, each with it."""
-    quotients = _quotients(lefts.ratio)
-    lefts = lefts[(quotients >= results.numerators[0]) & (quotients <= results.numerators[-1])]
+    lefts = lefts[(lefts.quotients >= results.numerators[0]) & (lefts.quotients <= results.numerators[-1])]
     values, remainders = np.divmod(*lefts.ratio)
     whole = remainders == 0
     written = results.texts[values[whole] - results.numerators[0]]
