@@ -1,6 +1,6 @@
 """Kotobade Asobou: four kana, with three further colours for a kana that is nearly right."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -44,7 +44,7 @@ _LOOK = Look(
     high_contrast={RIGHT: ORANGE, ELSEWHERE: BLUE, CLOSE: Paint("🟣", "#8e3b96")},
 )
 _MARKS = ABSENT + ELSEWHERE + RIGHT + CLOSE + SAME_ROW + SAME_VOWEL
-_ELSEWHERE, _RIGHT, _CLOSE, _BASE = 1, 2, 3, len(_MARKS)
+_ELSEWHERE, _RIGHT, _CLOSE, _SAME_ROW, _SAME_VOWEL, _BASE = range(1, len(_MARKS) + 1)
 
 
 def _likeness(played: str, wanted: str) -> str:
@@ -57,28 +57,20 @@ def _likeness(played: str, wanted: str) -> str:
     return ABSENT
 
 
-@cache
-def _likenesses() -> Codes:
-    """The digit of `_likeness` for each kana wanted (row) and played (column)."""
-    return np.array(
-        [[_MARKS.index(_likeness(played, wanted)) for played in KANA] for wanted in KANA], np.uint8
-    )
+def _numbered(trait: Mapping[str, str]) -> list[int]:
+    """A number for each kana that those with the same trait share. One that lacks it is like no other."""
+    values = [trait.get(kana) or (kana,) for kana in KANA]
+    return [values.index(value) for value in values]
+
+
+_TRAITS = np.array([_numbered(trait) for trait in (PLAIN, ROW, VOWEL)], np.uint8)
 
 
 @kernel
 def _fill(
-    table: Patterns,
-    answers: Codes,
-    guesses: Codes,
-    place_of: Codes,
-    likenesses: Codes,
-    spare: Codes,
-    yellows: Codes,
+    table: Patterns, answers: Codes, guesses: Codes, traits: Codes, spare: Codes, yellows: Codes
 ) -> None:
-    """Works on all guesses at once, so `guesses` and the scratch space `yellows` have a row for each slot.
-
-    `place_of` says where `likenesses` has the digits of a wanted kana against all tiles played.
-    """
+    """All guesses are taken at once, so they, their `traits` and the scratch `yellows` go by slot."""
     for row in range(len(answers)):
         for slot in range(_LENGTH):
             a, b, c, d = answers[row, 0], answers[row, 1], answers[row, 2], answers[row, 3]
@@ -95,12 +87,16 @@ def _fill(
                     spare[column] -= (guesses[slot, column] == guesses[earlier, column]) & yellows[
                         earlier, column
                     ]
-            wanted, place_value = place_of[answers[row, slot]], np.uint16(_BASE**slot)
+            wanted, place_value = answers[row, slot], np.uint16(_BASE**slot)
+            plain, consonant, vowel = _TRAITS[0, wanted], _TRAITS[1, wanted], _TRAITS[2, wanted]
             for column in range(len(spare)):
-                digit = likenesses[wanted, slot, column]
-                is_yellow = (spare[column] != 0) & (digit != _RIGHT) & (digit != _CLOSE)
+                is_right, is_close = guesses[slot, column] == wanted, traits[0, slot, column] == plain
+                is_yellow = (spare[column] != 0) & ~is_close
+                digit = _SAME_VOWEL * (traits[2, slot, column] == vowel)
+                digit = _SAME_ROW if traits[1, slot, column] == consonant else digit
+                digit = _RIGHT if is_right else _CLOSE if is_close else _ELSEWHERE if is_yellow else digit
                 yellows[slot, column] = is_yellow
-                table[row, column] += place_value * (np.uint8(_ELSEWHERE) if is_yellow else digit)
+                table[row, column] += place_value * np.uint16(digit)
 
 
 class KotobadeRules(Rules):
@@ -135,20 +131,8 @@ class HintedRules(KotobadeRules):
 
     def table(self, answers: Codes, guesses: Codes) -> Patterns:
         table, slots = np.zeros((len(answers), len(guesses)), np.uint16), np.ascontiguousarray(guesses.T)
-        is_wanted = np.bincount(answers.ravel(), minlength=len(KANA)) > 0
-        likenesses, place_of = (
-            _likenesses()[is_wanted].take(slots, axis=1),
-            is_wanted.cumsum(dtype=np.uint8) - 1,
-        )
-        _fill(
-            table,
-            answers,
-            slots,
-            place_of,
-            likenesses,
-            np.empty(len(guesses), np.uint8),
-            np.empty_like(slots),
-        )
+        scratch = np.empty(len(guesses), np.uint8), np.empty_like(slots)
+        _fill(table, answers, slots, _TRAITS.take(slots, axis=1), *scratch)
         return table
 
     def conflict(self, clues: Sequence[Clue]) -> str | None:

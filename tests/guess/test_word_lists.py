@@ -1,0 +1,97 @@
+import unicodedata
+
+import pytest
+
+from ludometry import InputError, guess
+
+SPANISH = ["niños", "señal", "sueño", "nidos", "árbol"]
+RUSSIAN = ["слово", "книга", "школа", "город", "время", "место", "жизнь", "земля", "народ", "закон"]
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(content, name="words.txt"):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return tmp_path / name
+
+    return save
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "\r\n".join(SPANISH).encode("utf-8-sig"),
+        "\r".join(SPANISH).upper().encode("utf-16"),
+        "\n".join(SPANISH).encode("latin-1"),
+        unicodedata.normalize("NFD", ", ".join(SPANISH)),
+        "# palabras\n\n" + "  // otra\n\n".join(SPANISH * 2),
+        str(SPANISH),
+    ],
+)
+def test_a_list_is_read_however_it_was_saved(saved, content):
+    assert list(guess.game("wordle", answers=saved(content)).answers()) == SPANISH
+
+
+@pytest.mark.parametrize(
+    ("words", "encoding"),
+    [
+        (RUSSIAN, "cp1251"),
+        (["größe", "äpfel", "übung", "grüße"], "cp1252"),
+        (["sol", "sal", "mar", "año"], "utf-8"),
+        (["información", "informático", "información"[::-1], "aaaaaaaaaaa"], "utf-8"),
+    ],
+)
+def test_any_alphabet_and_length_is_played(saved, words, encoding):
+    game = guess.game("wordle", answers=saved("\n".join(words).encode(encoding)))
+    result = guess.evaluate(game)
+    assert (list(game.answers()), result.games, result.failures) == (words, len(words), 0)
+
+
+def test_letters_keep_their_accents_and_count_once(saved):
+    game = guess.game("wordle", answers=saved(" ".join(SPANISH)))
+    assert guess.score(game, "NIÑOS", "nidos").feedback == "ggbgg"
+    assert (game.read_guess("İZMİR"), game.read_guess("λόγος")) == ("izmir", "λόγοσ")
+
+
+def test_other_lengths_are_counted(saved, notes):
+    guess.game("wordle", answers=saved("crane slate trace cat horses it's"))
+    assert "left out" in notes[0]
+    assert "'cat'" in notes[0]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("# nothing", "has no words"),
+        ("ab cd", "at least 3 letters"),
+        ("abcdefghijkl", "limit is 11"),
+        ("12345", "no words"),
+    ],
+)
+def test_a_useless_list_is_refused(saved, content, message):
+    with pytest.raises(InputError, match=message):
+        guess.game("wordle", answers=saved(content))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "answers", "cause"),
+    [
+        ("primel", "10007, 10009, 10011", {"10007", "10009"}, "10011 is not a prime"),
+        ("nerdle-micro", "1+1=2\n0+1=1\n1+1=3", {"1+1=2", "0+1=1"}, "is false"),
+        ("kotobade", "ガッコウ\nがっこう\nせんせい\nねこ", {"がっこう", "せんせい"}, "has 2 kana"),
+        ("mastermind", "1122 3456 7777", {"1122", "3456"}, "'7'"),
+    ],
+)
+def test_every_game_takes_a_list_of_answers(saved, notes, name, content, answers, cause):
+    game = guess.game(name, answers=saved(content))
+    assert set(game.answers()) == answers
+    assert "left out 1 entry" in notes[0]
+    assert cause in notes[0]
+    assert guess.evaluate(game).total == 3
+
+
+def test_further_guesses_are_probes_but_no_answers(saved):
+    game = guess.game("nerdle-micro", guesses=saved("0*5=0"))
+    assert (game.start().count, "0*5=0" in game.start().guesses()) == (127, True)
+    both = guess.game("nerdle-micro", answers=saved("1+1=2", "answers.txt"), guesses=saved("0*5=0"))
+    assert set(both.start().guesses()) == {"1+1=2", "0*5=0"}
