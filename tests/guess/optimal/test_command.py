@@ -38,6 +38,13 @@ def test_an_opener_outside_the_list_is_played_once(cli, tmp_path, hard):
     assert cli(f"guess optimal wordle --opener zzzzz --json {hard}", *lists).json["total"] == 20
 
 
+def test_a_chart_is_written_only_if_there_is_a_strategy(cli, tmp_path):
+    assert "no file is written" in cli(f"{SMALL} --max-guesses 2 --plot", tmp_path / "chart.svg").err
+    assert not (tmp_path / "chart.svg").exists()
+    assert cli(f"{SMALL} --plot", tmp_path / "chart.svg").code == 0
+    assert "<svg" in (tmp_path / "chart.svg").read_text("utf-8")
+
+
 def test_the_best_openers_have_exact_totals(cli):
     openers = cli("guess openers nerdle-micro --no-commutative --optimal --limit 4 --json").json["openers"]
     assert openers[0]["total"] == 374

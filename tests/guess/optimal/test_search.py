@@ -148,6 +148,15 @@ def test_patterns_wider_than_a_byte(mode):
         check(with_some_answers(replace(guess.game("nerdle-mini"), mode=mode), seed, 12, 30), seed=seed)
 
 
+@pytest.mark.parametrize("mode", MODES)
+def test_kotobade_whose_further_hints_bind_nobody_in_hard_mode(mode):
+    game = replace(guess.game("kotobade"), mode=mode, max_guesses=3)
+    alike = [word for word in game.answers() if set(word) <= set("かがきぎこごうんしじ")]
+    game = replace(game, lexicon=Lexicon.uniform(Words.of(alike, game.lexicon.words.alphabet)))
+    for seed in range(2):
+        check(with_some_answers(game, seed, 20, 30), seed=seed)
+
+
 @pytest.mark.parametrize(
     ("options", "clues"),
     [

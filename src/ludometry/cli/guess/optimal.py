@@ -1,6 +1,6 @@
 """`guess optimal`, `guess verify`, and the exact form of `guess openers`."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeAlias
 
@@ -8,7 +8,7 @@ import typer
 
 from ludometry.cli import output
 from ludometry.cli.guess.options import Clues, with_game
-from ludometry.cli.options import Csv, Jobs, Json, examples
+from ludometry.cli.options import Csv, Jobs, Json, Plot, examples
 from ludometry.core.errors import InputError
 from ludometry.core.files import check_writable
 from ludometry.core.progress import note
@@ -66,6 +66,7 @@ def optimal(
     memory: Memory = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
+    plot: Plot = None,
     as_json: Json = False,
     as_csv: Csv = False,
 ) -> None:
@@ -77,11 +78,7 @@ def optimal(
         check_writable(path)
     effort = Effort(jobs, scheduler, checkpoint, memory, time_limit)
     optimum = solve(game, clues or (), opener=opener, effort=effort)
-    for path in tree or ():
-        if optimum.tree:
-            optimum.tree.save(path)
-        else:
-            note(f"there is no strategy to save in {path}")
+    _save(game, optimum, tree or (), plot)
     output.report(
         optimum,
         lambda: _show_optimum(game, optimum, opener),
@@ -89,6 +86,20 @@ def optimal(
         as_csv=as_csv,
         table=optimum.table,
     )
+
+
+def _save(game: Game, optimum: "Optimum", trees: Sequence[Path], plot: Path | None) -> None:
+    if optimum.tree is None:
+        if trees or plot:
+            note("there is no strategy, so no file is written")
+        return
+    for path in trees:
+        optimum.tree.save(path)
+    if plot:
+        from ludometry.charts.files import save
+        from ludometry.charts.guess import evaluation_chart
+
+        save(evaluation_chart(optimum.evaluation(), f"{game.look.title} from {optimum.guess}"), plot)
 
 
 def _check_forms(as_json: bool, as_csv: bool) -> None:

@@ -9,6 +9,7 @@ from ludometry.core.errors import InputError
 from ludometry.core.progress import note
 from ludometry.core.results import Method, Result, Table
 from ludometry.guess.clues import position_after
+from ludometry.guess.evaluation import Evaluation
 from ludometry.guess.listed.position import ListedPosition
 from ludometry.guess.optimal import limits
 from ludometry.guess.optimal.effort import Effort
@@ -42,6 +43,23 @@ class Optimum(Result):
 
     def table(self) -> Table:
         return Table(["guesses", "answers"], self.distribution.items())
+
+    def evaluation(self) -> Evaluation:
+        """The strategy's games, in the form that charts take."""
+        if self.tree is None or self.guess is None or self.total is None:
+            raise InputError("there is no strategy to evaluate")
+        return Evaluation(
+            method=self.method,
+            opener=self.guess,
+            games=self.remaining,
+            total=self.total,
+            mean=self.total / self.remaining,
+            distribution=dict(self.distribution),
+            max_guesses=None,
+            failures=0,
+            unknown=(),
+            hardest=(),
+        )
 
 
 @dataclass(frozen=True)
