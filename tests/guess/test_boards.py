@@ -76,6 +76,7 @@ def test_assist_and_play(cli, lists):
         ("next dordle crane:bbbbb/gbbbb clump:bbbbb/bbbbb", "contradict each other: on board 2"),
         ("next dordle crane:ggggg/bbbbb moist:bbbbb qxzjv:ggggb", "no known answer fits"),
         ("score quordle crane slate", "an answer of quordle has 4"),
+        ("openers dordle --cover", "look for it in wordle"),
         ("next dordle --hard", "dordle has no option 'hard'"),
     ],
 )

@@ -11,6 +11,7 @@ from ludometry.guess.protocol import Clue, Game, Position
 from ludometry.guess.share_grids import read_grid
 
 _EXAMPLES = 5
+_ORDERED_BY_CHANCE = 20_000
 _GAMES_IMAGINED = 41
 
 
@@ -86,16 +87,20 @@ def _guesses_by_feedback(
     game: Game, start: Position, answer: str, feedback: Sequence[str]
 ) -> dict[str, list[str]] | None:
     """The known guesses that give each row, the likeliest words first."""
+    import numpy as np
+
     listing = start.listing()
     if listing is None:
         return None
-    guesses = [answer, *(each.answer for each in start.likeliest(start.count)), *listing.guesses()]
-    givers: dict[str, list[str]] = {row: [] for row in feedback}
-    with progress.task("Trying guesses", len(different := dict.fromkeys(guesses))) as advance:
-        for guess in different:
-            givers.get(game.score(guess, answer), []).append(guess)
-            advance(1)
-    return givers
+    likeliest = (each.answer for each in start.likeliest(_ORDERED_BY_CHANCE))
+    guesses = list(dict.fromkeys([answer, *likeliest, *listing.guesses()]))
+    # Guesses with the same pattern need scoring only once. An answer that the game lacks has no patterns.
+    alone = start.narrowed([[tile] for tile in game.tiles(answer)], ())
+    table = alone.listing() if alone.count else None
+    patterns = table.patterns(guesses)[0] if table else np.arange(len(guesses))
+    _, firsts, kinds = np.unique(patterns, return_index=True, return_inverse=True)
+    rows = np.array([game.score(guesses[first], answer) for first in firsts])
+    return {row: [guesses[at] for at in np.flatnonzero((rows == row)[kinds])] for row in feedback}
 
 
 def _typical_counts(

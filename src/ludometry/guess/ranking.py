@@ -9,6 +9,8 @@ from ludometry.core.results import Method, Result, Table
 from ludometry.guess.advice import check_limit
 from ludometry.guess.protocol import Game, Position, Suggestion
 
+_ALWAYS_RANKED, _RANKED_FOR_OWN = 20_000, 100_000
+
 
 @dataclass(frozen=True)
 class Opener(Result):
@@ -43,9 +45,16 @@ def openers(game: Game, own: Iterable[str] = (), *, strategy: str | None = None,
         if not game.accepts(guess):
             note(f"{guess} is not in the word list, but it is rated")
     start = game.start()
-    ranking = start.suggest(sys.maxsize if start.listing() else limit, strategy)
+    ranking = start.suggest(sys.maxsize if _ranks_all(game, start, bool(guesses)) else limit, strategy)
     best = tuple(_opener(rank, each) for rank, each in enumerate(ranking[:limit], 1))
     return Openers("heuristic", len(ranking), best, tuple(_placed(start, ranking, each) for each in guesses))
+
+
+def _ranks_all(game: Game, start: Position, has_own: bool) -> bool:
+    """That takes the square of the answers on a board. Else the engine sifts out the best with less work."""
+    if game.look.boards > 1:
+        return has_own
+    return start.count <= (_RANKED_FOR_OWN if has_own else _ALWAYS_RANKED)
 
 
 def _opener(rank: int | None, rated: Suggestion) -> Opener:

@@ -1,5 +1,7 @@
 """`guess next`, `guess candidates` and `guess score`."""
 
+from collections.abc import Sequence
+from textwrap import fill
 from typing import Annotated
 
 import typer
@@ -58,8 +60,7 @@ def show_advice(game: guess.Game, advice: guess.Advice) -> None:
         output.say(fit)  # The facts have the likeliest words of each board.
     else:
         _show_likeliest(fit, advice)
-    for fact in advice.facts:
-        output.say(fact)
+    _show_facts(advice.facts)
     output.say()
     rows = [
         [each.guess, f"{each.bits:.3f}", percent(each.win_chance), f"{each.expected_guesses:.2f}", ""]
@@ -71,6 +72,11 @@ def show_advice(game: guess.Game, advice: guess.Advice) -> None:
     if game.look.labels or game.look.inks:
         output.say()
         Tiles(game).say_word(advice.suggestions[0].guess)
+
+
+def _show_facts(facts: Sequence[str]) -> None:
+    for fact in facts:
+        output.say(fill(fact, _LINE_WIDTH, subsequent_indent="  ", break_on_hyphens=False))
 
 
 def _show_likeliest(fit: str, advice: guess.Advice) -> None:
@@ -109,8 +115,7 @@ def candidates(
 
 def show_candidates(found: guess.Candidates, how_to_see_more: str = "; --limit shows them") -> None:
     output.say(f"{counted(found.remaining, 'answer fits', 'answers fit')}.")
-    for fact in found.facts:
-        output.say(fact)
+    _show_facts(found.facts)
     if found.candidates:
         output.say()
         output.say_table(

@@ -1,5 +1,6 @@
 """`guess openers`."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated
 
@@ -14,6 +15,7 @@ from ludometry.core.errors import InputError
 from ludometry.core.text import counted, percent
 
 _SHOWN = 10
+_MISSING_NAMED = 21
 
 
 def register(app: typer.Typer) -> None:
@@ -115,6 +117,10 @@ def _show(ranking: guess.Openers) -> None:
         output.say(f"{each.guess} is {place} {ranking.ranked:,}.")
 
 
+def _missing(symbols: Sequence[str]) -> str:
+    return "".join(symbols) if len(symbols) <= _MISSING_NAMED else str(len(symbols))
+
+
 def _show_covers(covers: guess.Covers) -> None:
     sets = f"{counted(covers.found, 'set')} of {counted(covers.size, 'opener')}"
     share = (
@@ -131,7 +137,7 @@ def _show_covers(covers: guess.Covers) -> None:
         output.say("Bits and chances are estimated from a sample of answers.")
     output.say()
     rows = [
-        (" ".join(each.guesses), f"{each.bits:.3f}", percent(each.win_chance), "".join(each.missing))
+        (" ".join(each.guesses), f"{each.bits:.3f}", percent(each.win_chance), _missing(each.missing))
         for each in covers.openers
     ]
     missing = "missing" if covers.covered < covers.symbols else ""

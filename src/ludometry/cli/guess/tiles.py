@@ -9,6 +9,7 @@ from ludometry.guess.looks import BETWEEN_BOARDS, SOLVED
 from ludometry.guess.protocol import Clue, Game
 
 _UNMARKED = "#23262b"
+_KEYS_IN_A_LINE = 3
 _INDENT = "  "
 _BOARD_GAP = "   "
 _MEANINGS = {
@@ -86,16 +87,15 @@ class Tiles:
         """What each colour, or each letter, means."""
         if not self.look.paints:
             output.say("Feedback such as 2,1 means two in the right place and one more elsewhere.")
-        elif self.in_colour:
-            keys = [
-                ((f" {mark} ", self._style(mark)), (f" {_MEANINGS[mark]}  ", "")) for mark in self.look.paints
-            ]
-            self._say(piece for key in keys for piece in key)
-        else:
-            keys_in_words = (
-                f"{'b or .' if mark == 'b' else mark} {_MEANINGS[mark]}" for mark in self.look.paints
-            )
-            output.say(f"Feedback: {', '.join(keys_in_words)}.")
+            return
+        marks = list(self.look.paints)
+        for first in range(0, len(marks), _KEYS_IN_A_LINE):
+            self._say(piece for mark in marks[first : first + _KEYS_IN_A_LINE] for piece in self._key(mark))
+
+    def _key(self, mark: str) -> tuple[Piece, Piece]:
+        if self.in_colour:
+            return (f" {mark} ", self._style(mark)), (f" {_MEANINGS[mark]}   ", "")
+        return ("b or ." if mark == "b" else mark, ""), (f": {_MEANINGS[mark]}   ", "")
 
     def say_symbols(self, possible: Mapping[str, str | None]) -> None:
         """A keyboard in which each symbol keeps its place, and one that is out leaves a dot."""

@@ -52,6 +52,8 @@ def covers(game: Game, size: int | None = None, *, limit: int | None = None) -> 
 
     if game.mode != "normal":
         raise InputError(f"{game.mode} mode does not allow a set of openers whatever their feedback")
+    if game.look.boards > 1:
+        raise InputError("a set covers the same symbols on every board, so look for it in wordle")
     if limit is not None:
         check_limit(limit)
     if size is not None:
