@@ -38,12 +38,14 @@ TOO_LARGE = (
 
 
 def clear_caches() -> None:
-    """Every `functools.cache` of both libraries, but for our grammar, which counts as importing."""
+    """Those of both libraries, shared evaluators included, but for our grammar, which counts as importing."""
     icepool.Pool.clear_cache()
     for name, module in list(sys.modules.items()):
         if name.startswith(("icepool", "ludometry.odds.exact")):
             for value in vars(module).values():
                 getattr(value, "cache_clear", lambda: None)()
+                if isinstance(value, icepool.MultisetEvaluator):
+                    vars(value).pop("_cache", None)
 
 
 def cold_seconds(work: Callable[[], object]) -> float:
@@ -97,6 +99,7 @@ def cards() -> None:
 
 def dice() -> None:
     """Both sides stop at whole-number weights; neither reduces its thousands of fractions."""
+    sys.setrecursionlimit(5_000)  # icepool adds one die in each level of a recursion.
     compare("`1000d6`", "1000d6", None, lambda: 1000 @ icepool.d(6), 500, repeats=1)
     compare("`100d20kh50`", "100d20kh50", None, lambda: icepool.d(20).highest(100, 50), 50, repeats=1)
 

@@ -51,6 +51,7 @@ def test_an_empty_deck_ends_a_step():
             "unknown name 'drak'; did you mean 'dark'?\n  draw 2 show drak\n" + " " * 14 + "^",
         ),
         ("draw 2 shwo dark", "4 dark", "not 'shwo'; did you mean 'show'?"),
+        ("roll 3d6 shwo pips", None, "not 'shwo'; did you mean 'show'?"),
         ("draw until dark=4 show draws", "4 dark", "write '==' to compare"),
         ("draw 2 show dark+", "4 dark", "ends too soon: expected a number, a name or '('"),
         ("draw 2 show red", "2 colour=red", 'count(colour=="red")'),

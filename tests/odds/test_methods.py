@@ -153,7 +153,7 @@ def uses(question, method):
 
 
 def test_no_method_goes_untested():
-    assert {*methods.FOR_FIXED_DRAWS, *methods.FOR_STOPS} <= {*METHODS, poker}
+    assert set(map(methods.method, (*methods.FOR_FIXED_DRAWS, *methods.FOR_STOPS))) <= {*METHODS, poker}
 
 
 @pytest.mark.parametrize("method", METHODS, ids=name_of)

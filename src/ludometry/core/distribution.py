@@ -50,7 +50,7 @@ def _has_words(outcome: Outcome) -> bool:
 def _arithmetic(operation: Callable[[Any, Any], Any]) -> Callable[["Distribution", _Operand], "Distribution"]:
     def method(self: "Distribution", other: _Operand) -> "Distribution":
         if not isinstance(other, Distribution | Number | float):
-            return NotImplemented  # type: ignore[no-any-return]
+            return NotImplemented
         right = other if isinstance(other, Distribution) else Distribution({_exactly(other): 1})
         for operand in (self, right):
             operand._require_numbers("take no arithmetic")

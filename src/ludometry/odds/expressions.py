@@ -93,6 +93,22 @@ def substitute(expression: Expression, values: Mapping[int, Expression]) -> Expr
     return expression
 
 
+def evaluate(expression: Expression, values: Mapping[int, Known]) -> Expression:
+    """As `substitute`, but quicker, for when every statistic is known."""
+    if not isinstance(expression, Apply):
+        return values[expression.statistic] if isinstance(expression, Reading) else expression
+    name, operands = expression
+    known = [
+        values[each.statistic]
+        if type(each) is Reading
+        else evaluate(each, values)
+        if type(each) is Apply
+        else each
+        for each in operands
+    ]
+    return apply(name, *known) if None in known else _FUNCTIONS[name](*known)
+
+
 def tabulate(expression: Expression, columns: Sequence[Sequence[Known]], rows: int) -> Sequence[Known]:
     """The value in each row of a table that has a column for each statistic."""
     if isinstance(expression, Reading):

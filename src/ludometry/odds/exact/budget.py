@@ -49,6 +49,11 @@ def cost_of_multiplying(bits: float, other_bits: float) -> float:
     return cost_of_adding(long) + long / 600_000 * min(short, 2_100 * (short / 2_100) ** 0.585)
 
 
+def cost_of_dividing(bits: int, divisor_bits: int) -> float:
+    """Python divides as in school: each digit of the quotient takes a pass over the divisor."""
+    return cost_of_adding(bits) + (bits - divisor_bits) * divisor_bits / 500_000
+
+
 def cost_of_reducing(bits: int) -> float:
     """Of bringing a fraction this long to lowest terms."""
     return 1 + bits / 250 + (bits / 1_000) ** 2

@@ -66,14 +66,14 @@ class Fixed(NamedTuple):
         if tries == 1:
             values[0] = [False] * len(ways)  # What was always kept now says that the deck never runs out.
         one_try: Tally[Row] = gathered(list(zip(*values, strict=True)), ways, sum(ways))
-        return one_try if tries == 1 else self.from_one_try(one_try)
+        return one_try if tries == 1 else self.from_one_try(one_try, budget)
 
-    def from_one_try(self, one_try: Tally[Row]) -> Endings:
+    def from_one_try(self, one_try: Tally[Row], budget: Budget) -> Endings:
         """The endings, from the values of `expressions`."""
         if any(row[0] is None for row in one_try.weights):
             raise division_by_zero()
         if (tries := self.problem.steps[0].tries) > 1:
-            one_try = with_mulligans(one_try, lambda row: row[0], tries)
+            one_try = with_mulligans(one_try, lambda row: row[0], tries, budget)
         return one_try.mapped(lambda row: (False, *row[1:]))
 
 

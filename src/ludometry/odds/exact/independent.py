@@ -113,7 +113,7 @@ class _Parts:
         name, tallies = expression.operator, [self.table((each,)) for each in self.operands(expression)]
         if name in FOLDS:
             return reduce(partial(_folded, name, self.budget), tallies)
-        negated = tallies[1].mapped(lambda row: (apply("*", *row, -1),))
+        negated: Tally[Row] = tallies[1].mapped(lambda row: (apply("*", *row, -1),))
         return _folded("+", self.budget, tallies[0], negated).mapped(lambda row: (apply(name, *row, 0),))
 
 

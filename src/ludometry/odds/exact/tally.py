@@ -7,6 +7,7 @@ from fractions import Fraction
 from math import lcm
 from typing import Generic, TypeAlias, TypeVar
 
+from ludometry.odds.exact.budget import Budget, cost_of_dividing, cost_of_multiplying
 from ludometry.odds.expressions import Expression
 
 Key = TypeVar("Key")
@@ -52,21 +53,35 @@ def gathered(keys: Sequence[Key], weights: Sequence[int], denominator: int) -> T
     return Tally(sums, denominator)
 
 
-def added(tallies: Iterable[Tally[Key]]) -> Tally[Key]:
+def added(tallies: Iterable[Tally[Key]], budget: Budget) -> Tally[Key]:
     parts = [tally for tally in tallies if tally.weights]
     if len(parts) == 1:
         return parts[0]
-    denominator = lcm(*(tally.denominator for tally in parts))
+    denominator = 1
+    for tally in parts:
+        own, common = tally.denominator.bit_length(), denominator.bit_length()
+        budget.spend(1 + 2 * cost_of_dividing(max(own, common), min(own, common)))
+        denominator = lcm(denominator, tally.denominator)
+    bits = denominator.bit_length()
     weights: dict[Key, int] = defaultdict(int)
     for tally in parts:
+        own = tally.denominator.bit_length()
+        budget.spend(cost_of_dividing(bits, own) + len(tally.weights) * cost_of_multiplying(own, bits - own))
+        budget.hold(len(weights), bits)
         factor = denominator // tally.denominator
         for key, weight in tally.weights.items():
             weights[key] += weight * factor
     return Tally(weights, denominator)
 
 
-def with_mulligans(one_try: Tally[Key], is_kept: Callable[[Key], object], tries: int) -> Tally[Key]:
+def with_mulligans(
+    one_try: Tally[Key], is_kept: Callable[[Key], object], tries: int, budget: Budget
+) -> Tally[Key]:
     """The ends of up to so many independent tries, from those of one. The last try is kept in any case."""
+    bits = one_try.denominator.bit_length()
+    budget.hold(len(one_try.weights), bits * tries)
+    budget.spend(len(one_try.weights) * (3 + cost_of_multiplying(bits, bits * tries)))
+    budget.spend(tries * cost_of_multiplying(bits * tries, bits * tries) / 2)
     kept = one_try.where(is_kept).weights
     again, whole = one_try.where(lambda key: key not in kept).chance.as_integer_ratio()
     reaches_the_last = again ** (tries - 1)

@@ -13,8 +13,7 @@ from ludometry.odds import limits
 from ludometry.odds.language.tokens import KEYWORDS, TERMINALS, Token, scan
 
 _GRAMMAR = f"""
-question: step (_THEN step)* [_GIVEN any] SHOW shown
-notation: ROLL? shown
+start: step (_THEN step)* [_GIVEN any] SHOW shown | NOTATION shown
 shown: any (COMMA any)*
 step: (DRAW | ROLL) [NUMBER | DICE] [_UNTIL any] [_AS NAME] [_KEEP _IF any _TRIES NUMBER]
 
@@ -71,18 +70,17 @@ class Syntax(NamedTuple):
 
 
 def parse(question: str) -> Syntax:
-    tokens, is_notation = scan(question)
-    start = "notation" if is_notation else "question"
+    tokens = scan(question)
     try:
-        *before, results = _parser().parse(tokens, start)
+        *before, results = _parser().parse(tokens)
     except UnexpectedToken as error:
         at = len(tokens) if error.token.type == "$END" else tokens.index(error.token.value)
-        raise _syntax_error(question, tokens, at, start) from None
+        raise _syntax_error(question, tokens, at) from None
     commas = results[1::2]
-    starts = [before[-1].position + len(before[-1].text) if before else 0, *(c.position + 1 for c in commas)]
+    starts = [before[-1].position + len(before[-1].text), *(c.position + 1 for c in commas)]
     spans = zip(starts, [*(comma.position for comma in commas), None], results[::2], strict=True)
     shown = [(" ".join(question[start:end].split()), node) for start, end, node in spans]
-    if is_notation:
+    if tokens[0].kind == "notation":
         dice = [token for token in tokens if token.kind == "dice"]
         return Syntax([StepSyntax(each._replace(kind="roll"), each) for each in dice], None, shown, True)
     *steps, given, _ = before
@@ -97,9 +95,10 @@ def _plain(children: list[Any]) -> list[Any]:
 def _node(kind: str) -> Callable[[object, list[Any]], Node]:
     def build(_: object, children: list[Any]) -> Node:
         parts = _plain(children)
-        tokens, operands = ([part for part in parts if isinstance(part, sort)] for sort in (Token, Node))
-        if kind == "call":
-            tokens = operands.pop(0).tokens
+        tokens = [part for part in parts if isinstance(part, Token)]
+        operands = [part for part in parts if isinstance(part, Node)]
+        if kind == "call":  # Its tokens are the words of its name, not its commas.
+            tokens[:] = operands.pop(0).tokens
         # A product is worked out from the left, so each of its signs is a level.
         depth = max([each.depth for each in operands], default=0) + (len(tokens) if kind == "product" else 1)
         limits.NESTING.check(depth)
@@ -112,7 +111,7 @@ class _Builder(Transformer[LarkToken, Any]):
     any = all = negation = _node("logic")
     comparison, sum, product, signed = map(_node, ("comparison", "sum", "product", "signed"))
     number, dice, path, call = map(_node, ("number", "dice", "path", "call"))
-    question = notation = shown = staticmethod(_plain)
+    start = shown = staticmethod(_plain)
 
     def step(self, children: list[Any]) -> StepSyntax:
         return StepSyntax(*_plain(children))
@@ -131,16 +130,14 @@ class _Scanned(Lexer):
 @cache
 def _parser() -> Any:
     """It takes our tokens and gives our nodes, which lark's annotations do not allow for."""
-    return Lark(
-        _GRAMMAR, parser="lalr", lexer=_Scanned, start=["question", "notation"], transformer=_Builder()
-    )
+    return Lark(_GRAMMAR, parser="lalr", lexer=_Scanned, transformer=_Builder())
 
 
-def _syntax_error(question: str, tokens: list[Token], at: int, start: str) -> InputError:
-    reader = _parser().parse_interactive(tokens[:at], start)
+def _syntax_error(question: str, tokens: list[Token], at: int) -> InputError:
+    reader = _parser().parse_interactive(tokens[:at])
     reader.exhaust_lexer()
     accepted = reader.accepts() | (set() if at else {"DICE"})
-    if at and start == "question" and tokens[at - 1].kind not in ("draw", "roll"):
+    if at and tokens[0].kind != "notation" and tokens[at - 1].kind not in ("draw", "roll"):
         accepted.discard("DICE")
     *others, last = [words for terminal, words in _DESCRIPTIONS.items() if terminal in accepted]
     expected = f"{', '.join(others)} or {last}" if others else last

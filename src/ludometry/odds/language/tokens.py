@@ -19,7 +19,7 @@ _TOKEN = re.compile(
 )
 _SPELLINGS = {"≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "×": "*"}
 TERMINALS = {
-    **{kind: kind.upper() for kind in ("number", "dice", "name", "text")},
+    **{kind: kind.upper() for kind in ("number", "dice", "name", "text", "notation")},
     **{word: f"_{word.upper()}" for word in _STEP_WORDS},
     **{word: word.upper() for word in ("draw", "roll", "show", "and", "or", "not")},
     **dict.fromkeys(("<", "<=", "==", "!=", ">=", ">"), "COMPARE"),
@@ -75,10 +75,14 @@ def _scan(source: str, dice_anywhere: bool) -> list[Token]:
     return tokens
 
 
-def scan(source: str) -> tuple[list[Token], bool]:
-    """The tokens of a question, and whether it is dice notation."""
+def scan(source: str) -> list[Token]:
+    """The tokens of a question. Dice notation starts with a token of its own, in place of any `roll`."""
     tokens = _scan(source, dice_anywhere=False)
     if any(token.kind in _STEP_WORDS for token in tokens):
-        return tokens, False
+        return tokens
     tokens = _scan(source, dice_anywhere=True)
-    return tokens, any(token.kind == "dice" for token in tokens)
+    kinds = [token.kind for token in tokens]
+    if "dice" not in kinds or kinds[:3] == ["roll", "dice", "name"]:  # The second has a misspelt `show`.
+        return tokens
+    opening = tokens.pop(0) if tokens[0].kind == "roll" else Token("", "", 0)
+    return [opening._replace(kind="notation"), *tokens]

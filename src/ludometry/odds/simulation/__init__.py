@@ -57,7 +57,12 @@ def simulate(problem: Problem, games: int | None, seed: int | None) -> Odds:
 
 def _counted(columns: list[Array]) -> dict[tuple[Any, ...], int]:
     first = columns[0]
-    if len(columns) > 1 or first.dtype == object or not len(first) or np.ptp(first.astype(float)) > 4_096:
+    if (
+        len(columns) > 1
+        or first.dtype == object
+        or not len(first)
+        or int(first.max()) - int(first.min()) > 4_096
+    ):
         return Counter(zip(*(column.tolist() for column in columns), strict=True))
     lowest = int(first.min())
     counts = np.bincount(first.astype(np.int64) - lowest)

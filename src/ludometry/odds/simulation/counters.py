@@ -36,10 +36,13 @@ class Cards:
     def look_up(self, table: Array) -> Array:
         # With a kind or two that matter, comparing is several times quicker than indexing.
         if table.dtype != object and len(table) <= 64 and 0 < len(marked := np.flatnonzero(table)) <= 2:
-            first, *rest = ((self.kinds == int(kind)).view(np.int8) * table[kind] for kind in marked)
-            values: Array = first + rest[0] if rest else first
-            return values
+            first, *rest = (self._worth(int(kind), table[kind]) for kind in marked)
+            return first + rest[0] if rest else first
         return table.take(self.kinds)
+
+    def _worth(self, kind: int, value: np.generic) -> Array:
+        is_kind: Array = (self.kinds == kind).view(np.int8)
+        return is_kind if value == 1 else is_kind * value
 
 
 class Counter:

@@ -57,7 +57,7 @@ class Dealer:
         stacks = [stack for pile in problem.piles for stack in pile]
         self.stack_kinds = np.array([*(stack.kind for stack in stacks), self.blank], self.kind_type)
         self.stacks_are_kinds = np.array_equal(self.stack_kinds, np.arange(self.blank + 1))
-        self.place_type = narrowest(0, problem.deck_size)
+        self.place_type, self.stack_type = narrowest(0, problem.deck_size), narrowest(0, len(stacks))
         self.full_ends = np.cumsum([stack.copies for stack in stacks]).astype(self.place_type)
         # By the number of cards left in the deck, how many of them are in the top pile.
         from_the_bottom = (np.arange(1, size_of(pile) + 1) for pile in reversed(problem.piles))
@@ -139,24 +139,24 @@ class Dealer:
         return roll
 
     def _cards(self, games: Games, step: Step) -> Callable[[Array], Array]:
-        ends = games.stack_ends
-        past_the_end = self.place_type.type(self.problem.deck_size)
+        ends, past_the_end = games.stack_ends, self.place_type.type(self.problem.deck_size)
+        # Games that start a step with as many cards left stay so, and then one bound serves them all.
+        in_step, left_in_each = bool((ends[-1] == ends[-1, 0]).all()), int(ends[-1, 0])
 
         def pick(going: Array) -> Array:
-            left = ends[-1]
-            if not left.all():
-                games.ran_out |= going & (left == 0)
-                going &= left > 0
-            idle = (~going).view(np.int8) * past_the_end
-            fewest, most = np.maximum(left, idle).min(), (left * going).max()
-            if fewest >= most:
-                place = below(self.random, int(self.in_top_pile[most]), len(going))
+            nonlocal left_in_each
+            if in_step and left_in_each:
+                place = below(self.random, int(self.in_top_pile[left_in_each]), len(going))
+                left_in_each -= not step.replaces
             else:
-                place = self.random.integers(self.in_top_pile.take(left), dtype=np.uint32)
-            reaches = np.maximum(place.astype(self.place_type), idle) < ends
+                games.ran_out |= going & (ends[-1] == 0)
+                going &= ends[-1] > 0
+                place = self.random.integers(self.in_top_pile.take(ends[-1]), dtype=np.uint32)
+            idle = (~going).view(np.int8) * past_the_end
+            is_before_the_end = (np.maximum(place.astype(self.place_type), idle) < ends).view(np.int8)
             if not step.replaces:
-                np.subtract(ends, reaches.view(np.int8), out=ends)
-            stacks: Array = len(ends) - reaches.view(np.int8).sum(axis=0, dtype=narrowest(0, len(ends)))
+                np.subtract(ends, is_before_the_end, out=ends)
+            stacks: Array = len(ends) - is_before_the_end.sum(axis=0, dtype=self.stack_type)
             return stacks if self.stacks_are_kinds else self.stack_kinds.take(stacks)
 
         return pick

@@ -7,11 +7,11 @@ from itertools import count
 from typing import NamedTuple, TypeAlias
 
 from ludometry.core.errors import InputError
-from ludometry.odds.exact.budget import Budget, cost_of_adding, cost_of_multiplying, cost_of_reducing
+from ludometry.odds.exact.budget import Budget, cost_of_adding, cost_of_reducing
 from ludometry.odds.exact.general.groups import Group, Grouping, Groups, with_one_changed
-from ludometry.odds.exact.general.watching import States, Watcher
-from ludometry.odds.exact.tally import Endings, Numbering, Remembered, Tally, added, with_mulligans
-from ludometry.odds.expressions import readings
+from ludometry.odds.exact.general.watching import Condition, States, Watcher
+from ludometry.odds.exact.tally import Endings, Numbering, Remembered, Tally, added, gathered, with_mulligans
+from ludometry.odds.expressions import readings, size, tabulate
 from ludometry.odds.problem import Problem, size_of
 
 HOW = (
@@ -45,9 +45,12 @@ def solve(problem: Problem, budget: Budget, tolerance: Fraction) -> Endings:
     for index, step in enumerate(problem.steps):
         die = sources.index(step.die, len(problem.piles)) if step.die else None
         tally = _Step(watcher, grouping, index, die, tolerance / len(problem.steps) / step.tries).play(tally)
-    results = [watcher.reader(result) for result in problem.results]
-    budget.spend(len(tally.weights) * (1 + len(results)))
-    return tally.mapped(lambda deal: (deal.ran_out, *[result.value(deal.states) for result in results]))
+    deals = list(tally.weights)
+    budget.spend(len(deals) * (1 + len(problem.statistics) + size(problem.results) / 3))
+    columns = watcher.columns([deal.states for deal in deals], readings(problem.results))
+    results = [tabulate(result, columns, len(deals)) for result in problem.results]
+    rows = list(zip([deal.ran_out for deal in deals], *results, strict=True))
+    return gathered(rows, list(tally.weights.values()), tally.denominator)
 
 
 class _Step:
@@ -59,7 +62,7 @@ class _Step:
         self.watcher, self.grouping, self.index, self.die = watcher, grouping, index, die
         self.problem, self.budget, self.tolerance = watcher.problem, watcher.budget, tolerance
         self.step, self.later = self.problem.steps[index], self.problem.steps[index + 1 :]
-        self.until, self.keep = watcher.reader(self.step.until), watcher.reader(self.step.keep)
+        self.until, self.keep = Condition(watcher, self.step.until), Condition(watcher, self.step.keep)
         self.read_later = readings(
             [*self.problem.results, *(e for s in self.later for e in (s.until, s.keep))]
         )
@@ -88,19 +91,13 @@ class _Step:
             ends.append(self.all_tries(batch).times(Tally(batch, tally.denominator).chance))
             bits = ends[-1].denominator.bit_length()
             self.budget.spend(40 + 2 * cost_of_reducing(bits) + len(ends[-1].weights) * (1 + bits / 2_000))
-        return added(ends)
+        return added(ends, self.budget)
 
     def all_tries(self, start: dict[Deal, int]) -> Tally[Deal]:
-        ends = added(self.one_try(start))
+        ends = added(self.one_try(start), self.budget)
         if (tries := self.step.tries) > 1:
-            bits = ends.denominator.bit_length()
-            self.budget.hold(len(ends.weights), bits * tries)
-            self.budget.spend(
-                len(ends.weights) * (3 + cost_of_multiplying(bits, bits * tries))
-                + tries * cost_of_multiplying(bits * tries / 2, bits * tries / 2)
-            )
-            ends = with_mulligans(ends, lambda deal: self.keep.holds(deal.states), tries)
-        return ends.mapped(self.forgetting)
+            ends = with_mulligans(ends, lambda deal: self.keep.holds(deal.states), tries, self.budget)
+        return ends.mapped(self.forgetting) if self.later else ends
 
     def one_try(self, start: dict[Deal, int]) -> Iterator[Tally[Deal]]:
         """The deals that end after each card."""
@@ -108,20 +105,20 @@ class _Step:
         going = {(self.groups[deal.groups], self.states[deal.states]): ways for deal, ways in start.items()}
         denominator, ended = sum(going.values()), 0
         for taken in count():
-            source, size = self.source(drawn)
-            if taken == self.step.most or not size or not going:
+            source, cards = self.source(drawn)
+            if taken == self.step.most or not cards or not going:
                 yield Tally(self.deals(going, taken, drawn, ran_out or taken != self.step.most), denominator)
                 return
             drawn += not self.step.replaces
             more_follow = taken + 1 != self.step.most and (
                 self.step.replaces or drawn < self.problem.deck_size
             )
-            before, denominator = going, denominator * size
+            before, denominator = going, denominator * cards
             bits = denominator.bit_length()
             going, stopped = self.take_card(going, source, more_follow, bits)
             if stopped:
                 self.budget.hold(ended := ended + len(stopped), bits)
-                self.budget.spend((2 + len(stopped)) * (2 + cost_of_multiplying(bits, bits) / 3))
+                self.budget.spend(4 + 2 * len(stopped))
                 yield Tally(self.deals(stopped, taken + 1, drawn, ran_out), denominator)
             if self.step.is_open:
                 if going and not stopped and going.keys() == before.keys():
@@ -133,8 +130,8 @@ class _Step:
         """Where the next card comes from, and how many cards are there."""
         if self.die is not None:
             return self.die, size_of(self.step.die or ())
-        for place, size in enumerate(self.pile_sizes):
-            if (drawn := drawn - size) < 0:
+        for place, cards in enumerate(self.pile_sizes):
+            if (drawn := drawn - cards) < 0:
                 return place, -drawn
         return 0, 0
 

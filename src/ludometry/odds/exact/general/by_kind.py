@@ -3,11 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from math import comb
+from math import comb, log2
 from typing import Any, TypeAlias
 
-from ludometry.odds.exact.budget import Budget, cost_of_multiplying
-from ludometry.odds.exact.fixed import Fixed, Hand, Source
+from ludometry.odds.exact.budget import Budget, cost_of_multiplying, cost_of_reducing
+from ludometry.odds.exact.fixed import Fixed, Hand
 from ludometry.odds.exact.general.knowledge import Asked, Change, Knowledge, Learning, Move
 from ludometry.odds.exact.tally import Endings, Numbering, Remembered, Row, gathered
 from ludometry.odds.exact.trackers import trackers_for
@@ -19,20 +19,33 @@ HOW = (
     "Deals that the rest of the question cannot tell apart are counted together.",
 )
 _DROPPED = -1
+_MOST_ROLLS_BY_PATTERN = 25
+"""Beyond this, rolls have too many patterns of repeats to follow each."""
 
 Counts: TypeAlias = tuple[int, ...]
 """A number for each hand."""
 Level: TypeAlias = dict[Counts, dict[int, int]]
 """By the cards that each hand still needs, the ways to reach each numbered knowledge."""
+_Share: TypeAlias = tuple[Counts, Counts, int, int, int]
+"""The cards taken, those still needed, the ways, the unused copies, and the later cards to spare."""
 
 
 def solve(fixed: Fixed, budget: Budget) -> Endings | None:
     problem = fixed.problem
-    if any(statistic.measure == "streak" for statistic in problem.statistics):
+    if any(statistic.measure == "streak" for statistic in problem.statistics) or _has_alike_faces(fixed):
         return None
     asked = Asked(trackers_for(problem), fixed.expressions, len(problem.shown))
     _, rows, ways = zip(*deal(fixed.hands, asked, budget), strict=True)
-    return fixed.from_one_try(gathered(rows, ways, sum(ways)))
+    return fixed.from_one_try(gathered(rows, ways, sum(ways)), budget)
+
+
+def _has_alike_faces(fixed: Fixed) -> bool:
+    """Going card by card treats the faces of a fair die as one, if only their repeats are asked about."""
+    hand, statistics = fixed.lone_hand("same", "kinds"), fixed.problem.statistics
+    if not hand or not hand.source.replaces or len({statistic.values for statistic in statistics}) > 1:
+        return False
+    is_quick = hand.size < _MOST_ROLLS_BY_PATTERN or all(each.measure == "kinds" for each in statistics)
+    return is_quick and len({copies for _, copies in hand.source.pile}) == 1
 
 
 def deal(hands: Sequence[Hand], asked: Asked, budget: Budget) -> Iterator[tuple[Counts, Row, int]]:
@@ -115,18 +128,19 @@ class _Dealer:
             knowledge = self.learning.after(known[number], move, changes)
             return _DROPPED if knowledge is None else numbers[knowledge]
 
-        by_move = Remembered(lambda move: Remembered(partial(successor, move)))
+        by_move: dict[Move, dict[int, int]] = Remembered(lambda move: Remembered(partial(successor, move)))
+        by_share: dict[tuple[Counts, Counts], dict[int, int]]
         by_share = Remembered(lambda share: by_move[self.move(changes, *share)])
         following: Level = defaultdict(lambda: defaultdict(int))
         states = 0
         for needs, group in level.items():
-            shares = self.shares(needs, self.sources[source], self.hands_from[source], copies, cards_left)
+            shares = self.shares(needs, source, copies, cards_left)
             bits, more_bits = (
                 next(iter(group.values())).bit_length(),
                 shares[len(shares) // 2][2].bit_length(),
             )
             self.budget.spend(len(shares) * (1.5 + len(group) * cost_of_multiplying(bits, more_bits)))
-            for taken, after, ways in shares:
+            for taken, after, ways, _, _ in shares:
                 room = tuple([min(cards, horizon) for cards in after]) if horizon else ()
                 successors, target = by_share[taken if changes else (), room], following[after]
                 states -= len(target)
@@ -150,33 +164,36 @@ class _Dealer:
             for index in changes
         )
 
-    def shares(
-        self, needs: Counts, source: Source, hands: list[int], copies: int, cards_left: int
-    ) -> list[tuple[Counts, Counts, int]]:
-        """Each way to give these hands cards from a stack, such that the rest of the source can fill them.
+    def shares(self, needs: Counts, source: int, copies: int, cards_left: int) -> list[_Share]:
+        """Each way to give the hands cards from a stack, such that the rest of the source can fill them."""
+        replaces = self.sources[source].replaces
+        spare = sum(needs) if replaces and cards_left else cards_left
+        shares = [((0,) * len(needs), needs, 1, copies, spare)]
+        for at in self.hands_from[source]:
+            shares = [
+                more for share in shares for more in self.with_hand(share, at, copies if replaces else 0)
+            ]
+            self.budget.hold(len(shares), shares[-1][2].bit_length() if shares else 0)
+        return shares
 
-        Gives the cards taken, the cards still needed, and the number of ways.
-        """
-        replaces = source.replaces
-        options = [
-            ((0,) * len(needs), needs, 1, copies, sum(needs) if replaces and cards_left else cards_left)
-        ]
-        for at in hands:
-            need, must_be_filled, grown = needs[at], not self.hands[at].may_be_short, []
-            for taken, after, ways, unused, spare in options:
-                among = need if replaces else unused
-                fewest, most = max(need - spare, 0) * must_be_filled, min(need, among)
-                factor = copies if replaces else 1
-                ways *= comb(among, fewest) * factor**fewest
-                bits = ways.bit_length() + min(among, most * among.bit_length())
-                self.budget.spend(
-                    1 + (most - fewest + 1) * (1.2 + bits / 2_000) + (bits / 300) ** 1.6 * bool(fewest)
-                )
-                self.budget.hold(len(grown), bits)
-                for cards in range(fewest, most + 1):
-                    with_these = (*taken[:at], cards, *taken[at + 1 :])
-                    rest = (*after[:at], need - cards, *after[at + 1 :])
-                    grown.append((with_these, rest, ways, unused - cards, spare - need + cards))
-                    ways = ways * ((among - cards) * factor) // (cards + 1)
-            options = grown
-        return [option[:3] for option in options]
+    def with_hand(self, share: _Share, at: int, faces: int) -> Iterator[_Share]:
+        """A draw chooses among the unused copies. A roll chooses the dice that show one of the `faces`."""
+        taken, needs, ways, unused, spare = share
+        need, factor = needs[at], faces or 1
+        among = need if faces else unused
+        fewest, most = 0 if self.hands[at].may_be_short else max(need - spare, 0), min(need, among)
+        bits = ways.bit_length() + min(among, most * among.bit_length()) + most * log2(factor)
+        first_cost = cost_of_reducing(int(bits)) if 0 < fewest < among else 1
+        self.budget.spend(first_cost + (most - fewest + 1) * (1.2 + bits / 2_000))
+        self.budget.hold(most - fewest, int(bits))
+        ways *= comb(among, fewest) * factor**fewest
+        for cards in range(fewest, most + 1):
+            with_these = (*taken[:at], cards, *taken[at + 1 :])
+            yield (
+                with_these,
+                (*needs[:at], need - cards, *needs[at + 1 :]),
+                ways,
+                unused - cards,
+                spare - need + cards,
+            )
+            ways = ways * ((among - cards) * factor) // (cards + 1)

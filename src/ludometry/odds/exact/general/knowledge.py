@@ -47,8 +47,8 @@ class Learning:
         self.asked, self.trackers, self.budget = asked, asked.trackers, budget
         self.questions: Numbering[Row] = Numbering()
         self._put_in = Remembered(self._with_values)
-        self._still_read = Remembered(lambda question: readings(self.questions.listed[question]))
-        self._must_be_watched = Remembered(lambda question: readings(self.questions.listed[question][:1]))
+        self._still_read = Remembered[int, set[int]](lambda at: readings(self.questions.listed[at]))
+        self._must_be_watched = Remembered[int, set[int]](lambda at: readings(self.questions.listed[at][:1]))
         self._has_turned_false = Remembered(self._turns_false)
 
     def start(self, never_changing: Sequence[int]) -> Knowledge:

@@ -2,11 +2,12 @@
 
 from typing import TypeAlias
 
+from ludometry.core.distribution import Number
 from ludometry.odds.exact.budget import Budget
 from ludometry.odds.exact.tally import Remembered
 from ludometry.odds.exact.trackers import trackers_for
 from ludometry.odds.exact.trackers.simple import Repeats, State
-from ludometry.odds.expressions import Expression, readings, size, substitute
+from ludometry.odds.expressions import Expression, evaluate, readings, size
 from ludometry.odds.problem import Problem, division_by_zero
 
 States: TypeAlias = tuple[State, ...]
@@ -22,9 +23,7 @@ class Watcher:
             i: each for i, each in enumerate(self.trackers) if isinstance(each, Repeats) and i in grouped
         }
         self.start = tuple(0 if i in grouped else each.start for i, each in enumerate(self.trackers))
-
-    def reader(self, expression: Expression) -> "Reader":
-        return Reader(self, expression)
+        self.values = Remembered(self._read)
 
     def counted(self, seen: tuple[int, ...], kind: int, watching: list[int]) -> tuple[int, ...]:
         """A group's counts after one more of its cards."""
@@ -58,8 +57,7 @@ class Watcher:
         """Statistics that are complete keep only what is needed to read them, if anything will."""
         changed = list(states)
         for index, tracker in enumerate(self.trackers):
-            own_step = tracker.statistic.step
-            if step >= (len(self.problem.steps) - 1 if own_step is None else own_step):
+            if tracker.statistic.step is not None and tracker.statistic.step <= step:
                 if index not in read_later:
                     changed[index] = None
                 elif tracker.horizon and index not in self.repeats:
@@ -67,28 +65,37 @@ class Watcher:
                     changed[index] = tracker.settle(states[index], None, 0)
         return tuple(changed)
 
+    def _read(self, key: tuple[int, State]) -> Number:
+        """The value of the statistic with this index, in this state."""
+        index, state = key
+        value: Number = state
+        if index not in self.repeats:
+            self.budget.spend(self.trackers[index].cost_of_reading(state))
+            value = self.trackers[index].read(state)
+        return value
 
-class Reader:
-    """Works out one expression, once for each combination of the states that it reads."""
+    def columns(self, deals: list[States], read: set[int]) -> list[list[Number]]:
+        """For each statistic, its value in each deal. Those that are not read stay empty."""
+        return [
+            [self.values[index, states[index]] for states in deals] if index in read else []
+            for index in range(len(self.trackers))
+        ]
+
+
+class Condition:
+    """An `until` or a `keep if`, worked out once for each combination of the values that it reads."""
 
     def __init__(self, watcher: Watcher, expression: Expression) -> None:
         self.watcher, self.expression = watcher, expression
-        self.read, self.size = sorted(readings([expression])), size([expression])
-        self._values = Remembered(self._work_out)
-
-    def value(self, states: States) -> Expression:
-        return self._values[tuple([states[index] for index in self.read])]
+        self.read, self.cost = sorted(readings([expression])), 2 + size([expression]) / 2
+        self._truths = Remembered(self._work_out)
 
     def holds(self, states: States) -> bool:
-        if (value := self.value(states)) is None:
-            raise division_by_zero()
-        return bool(value)
+        values = self.watcher.values
+        return self._truths[tuple([values[index, states[index]] for index in self.read])]
 
-    def _work_out(self, states: States) -> Expression:
-        values, cost = dict(zip(self.read, states, strict=True)), 3.0 + self.size
-        for index in values.keys() - self.watcher.repeats.keys():
-            tracker = self.watcher.trackers[index]
-            cost += tracker.cost_of_reading(values[index])
-            values[index] = tracker.read(values[index])
-        self.watcher.budget.spend(cost)
-        return substitute(self.expression, values)
+    def _work_out(self, values: tuple[Number, ...]) -> bool:
+        self.watcher.budget.spend(self.cost)
+        if (truth := evaluate(self.expression, dict(zip(self.read, values, strict=True)))) is None:
+            raise division_by_zero()
+        return bool(truth)

@@ -95,4 +95,5 @@ class Poker(Tracker):
         return 12 + 4 * len(state[0].suits) + len(state[1])
 
     def cost_of_reading(self, state: State) -> float:
-        return self.cost(state) * state[0].rank / 2
+        summary: Summary = state[0]
+        return self.cost(state) * summary.rank / 2

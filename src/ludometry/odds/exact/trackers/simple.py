@@ -30,7 +30,7 @@ class Tracker:
         return to_come
 
     def settle(self, state: State, outlook: Any, room: int) -> State:
-        """A shorter state, given that at most `room` more cards come. Without room, the outlook is not read."""
+        """A shorter state, given that at most `room` more cards come. With none, any outlook will do."""
         return state
 
     def read(self, state: State) -> Number:
