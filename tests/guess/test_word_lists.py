@@ -3,6 +3,7 @@ import unicodedata
 import pytest
 
 from ludometry import InputError, guess
+from ludometry.guess.word_files import read_frequencies
 
 SPANISH = ["niños", "señal", "sueño", "nidos", "árbol"]
 RUSSIAN = ["слово", "книга", "школа", "город", "время", "место", "жизнь", "земля", "народ", "закон"]
@@ -95,3 +96,27 @@ def test_further_guesses_are_probes_but_no_answers(saved):
     assert (game.start().count, "0*5=0" in game.start().guesses()) == (127, True)
     both = guess.game("nerdle-micro", answers=saved("1+1=2", "answers.txt"), guesses=saved("0*5=0"))
     assert set(both.start().guesses()) == {"1+1=2", "0*5=0"}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "hatch\ncatch\nbatch",
+        "batch 5\nhatch 1,200\n1999 40\ncatch 20.5",
+        "   5 batch\n 900 HATCH\n  20 catch",
+        'Word counts\nword,count,\nbatch,5,\n,,\nhatch,"1,200",\ncatch, 20,',
+        "word;frequency\nbatch;0,5\nhatch;9e2\ncatch;2,25",
+        "rank\tword\tcount\n3\tbatch\t5\n1\thatch\t90\n2\tcatch\t20",
+    ],
+)
+def test_frequencies_are_read_however_they_were_saved(saved, content):
+    assert read_frequencies(saved(content)) == ["hatch", "catch", "batch"]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [("batch 5\nhatch n/a", "line 2: expected"), ("1 batch 5", "several numbers"), ("a b", "no line with")],
+)
+def test_unclear_frequencies_are_refused(saved, content, message):
+    with pytest.raises(InputError, match=message):
+        read_frequencies(saved(content))

@@ -29,7 +29,7 @@ _MOST_RANKS = 1 << 15  # Later ones cost as much as the last.
 
 
 def whole_weights(chances: Floats) -> Integers:
-    return np.ceil(chances / chances.max() * _HEAVIEST).astype(np.int64)
+    return np.ceil(chances / float(chances.max()) * _HEAVIEST).astype(np.int64)
 
 
 def costs_by_rank(pattern_count: int, answers: int) -> Integers:

@@ -151,7 +151,7 @@ def _perfect_guess(position: "ListedPosition") -> int | None:
 EXPECTED = FewestGuesses(tries=12, width=3, pool_cells=100_000, patience=400_000)
 STRATEGIES: dict[str, Strategy] = {
     "expected": EXPECTED,
-    "lookahead": FewestGuesses(tries=20, width=5, pool_cells=150_000, patience=400_000),
+    "lookahead": FewestGuesses(tries=20, width=5, pool_cells=300_000, patience=2_000_000),
     "entropy": Greedy(lambda ratings: [-ratings.bits, -ratings.win_chance]),
     "minimax": Greedy(lambda ratings: [ratings.worst_bucket, -ratings.win_chance]),
 }
