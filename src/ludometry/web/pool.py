@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import deque
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from http import HTTPStatus
@@ -19,31 +20,34 @@ _CLIENT_LEFT = Reply(HTTPStatus.REQUEST_TIMEOUT, Refusal("the client left"))
 
 
 class Pool:
-    """Every worker first does `warm_up`, and takes requests only after that."""
+    """New workers do `warm_up` one at a time, so that kernels compile once while the others serve."""
 
     def __init__(self, warm_up: Job) -> None:
+        self._warm_up = warm_up
         self._supervisors = [Supervisor() for _ in range(WORKERS)]
         self._threads = ThreadPoolExecutor(WORKERS)
-        self._idle: asyncio.LifoQueue[Supervisor] = asyncio.LifoQueue()  # The last one used is the warmest.
-        self._turnstile = asyncio.Lock()  # It is fair, whereas a newcomer can overtake at a queue.
-        self._waiting = 0
+        self._idle = list(self._supervisors)
+        self._waiting: deque[asyncio.Future[Supervisor]] = deque()
         self._started: dict[Supervisor, float] = {}
-        for supervisor in self._supervisors:
-            self._start(supervisor, warm_up, lambda: None)
+        self._warming: Supervisor | None = None
+        self._share_out()
 
     def close(self) -> None:
-        for supervisor in self._supervisors:
+        self._supervisors, closing = [], self._supervisors
+        for supervisor in closing:
             supervisor.close()
         self._threads.shutdown()
 
     async def run(self, job: Job, until_client_leaves: Callable[[], Awaitable[object]]) -> Reply:
-        if self._waiting >= limits.WAITING.most:
+        if len(self._waiting) >= limits.WAITING.most:
             return _BUSY
         leaving = asyncio.ensure_future(until_client_leaves())
         try:
-            supervisor = await self._turn()
+            self._waiting.append(turn := asyncio.get_running_loop().create_future())
+            self._share_out()
+            supervisor = await turn
             if leaving.done():
-                self._idle.put_nowait(supervisor)
+                self._release(supervisor)
                 return _CLIENT_LEFT
             self._started[supervisor] = time.monotonic()
 
@@ -54,31 +58,38 @@ class Pool:
         finally:
             leaving.cancel()
 
-    async def _turn(self) -> Supervisor:
-        self._waiting += 1
-        try:
-            async with self._turnstile:
-                return await self._idle.get()
-        finally:
-            self._waiting -= 1
+    def _share_out(self) -> None:
+        cold = next((supervisor for supervisor in self._idle if not supervisor.is_warm), None)
+        if cold and not self._warming:
+            self._idle.remove(cold)
+            self._warming = cold
+            self._start(cold, self._warm_up, lambda: None)
+        self._idle.sort(key=lambda supervisor: supervisor.is_warm)  # Of these, the last one used is warmest.
+        while self._idle and self._waiting:
+            if not (turn := self._waiting.popleft()).cancelled():
+                turn.set_result(self._idle.pop())
 
     def _start(
         self, supervisor: Supervisor, job: Job, reason_to_stop: Callable[[], Reply | None]
     ) -> asyncio.Future[Reply]:
-        def release(_: object) -> None:
-            self._started.pop(supervisor, None)
-            self._idle.put_nowait(supervisor)
-
         running = asyncio.get_running_loop().run_in_executor(
             self._threads, supervisor.run, job, reason_to_stop
         )
-        running.add_done_callback(release)
+        running.add_done_callback(lambda _: self._release(supervisor))
         return running
+
+    def _release(self, supervisor: Supervisor) -> None:
+        self._started.pop(supervisor, None)
+        if supervisor is self._warming:
+            self._warming, supervisor.is_warm = None, True  # One that failed is not tried for ever.
+        if supervisor in self._supervisors:
+            self._idle.append(supervisor)
+            self._share_out()
 
     def _must_give_way(self, supervisor: Supervisor) -> bool:
         """When heavy jobs hold every worker and others wait, the newest of them has to go."""
         started = dict(self._started)
-        if not self._waiting or len(started) < WORKERS:
+        if not self._waiting or len(started) + bool(self._warming) < WORKERS:
             return False
         newest = max(started.values())
         return started[supervisor] == newest and time.monotonic() - newest > _SECONDS_OF_A_LIGHT_JOB

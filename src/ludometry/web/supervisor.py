@@ -12,7 +12,7 @@ import psutil
 from ludometry.core.progress import COMPILING
 from ludometry.web import limits
 from ludometry.web.refusals import Refusal
-from ludometry.web.worker import Job, Reply, serve_jobs
+from ludometry.web.worker import LOADING, Job, Reply, serve_jobs
 
 _SECONDS_BETWEEN_LOOKS = 0.02
 _SECONDS_TO_OBEY = 0.5  # Python code stops at once, and the worker stays warm. A kernel has to be killed.
@@ -33,6 +33,7 @@ class Supervisor:
         self._start()
 
     def _start(self) -> None:
+        self.is_warm = self._has_answered = False
         context = multiprocessing.get_context("spawn")
         self._jobs, their_jobs = context.Pipe()
         their_orders, self._orders = context.Pipe(duplex=False)
@@ -75,6 +76,7 @@ class Supervisor:
         while True:
             if self._jobs.poll(_SECONDS_BETWEEN_LOOKS):
                 if isinstance(message := self._jobs.recv(), Reply):
+                    self._has_answered = True
                     return message
                 deadline, is_compiling = deadline + _SECONDS_TO_COMPILE, message == COMPILING
             if self._megabytes() > limits.MEGABYTES.most:
@@ -82,14 +84,15 @@ class Supervisor:
                 return _too_heavy(f"{limits.MEGABYTES.most:,} MB")
             if time.monotonic() > deadline:
                 return self._stop(number, _too_heavy(f"{limits.SECONDS.most} seconds"))
-            # Compiling goes on even for a client that left, or else an impatient one would never be served.
-            if not is_compiling and (reason := reason_to_stop()):
+            # Starting and compiling go on for a client that left, or an impatient one would never be served.
+            if self._has_answered and not is_compiling and (reason := reason_to_stop()):
                 return self._stop(number, reason)
 
     def _stop(self, number: int, reason: Reply) -> Reply:
         self._orders.send(number)
         with suppress(EOFError):
-            if self._jobs.poll(_SECONDS_TO_OBEY) and self._jobs.recv() != COMPILING:
-                return reason
+            while self._jobs.poll(_SECONDS_TO_OBEY) and (message := self._jobs.recv()) != COMPILING:
+                if message != LOADING:
+                    return reason
         self._restart()
         return reason

@@ -16,10 +16,17 @@ from typing import Any, NamedTuple, TypeAlias
 from ludometry.core.errors import InputError
 from ludometry.core.progress import COMPILING, Advance, listening
 from ludometry.core.results import plain
+from ludometry.web import limits
 from ludometry.web.refusals import Refusal
 
 Job: TypeAlias = Callable[[], Any]
 """Picklable. It returns bytes to send as they are, or something with a JSON form."""
+
+LOADING = "loading"
+"""What a worker says while it cannot stop yet: a library that is cut off as it loads stays broken."""
+
+_LOADERS = ("importlib", "numba", "llvmlite")
+_SECONDS_BETWEEN_TRIES = 0.1
 
 
 class Reply(NamedTuple):
@@ -46,7 +53,8 @@ class _Listener:
 class _Stopper:
     """Interrupts the job whose number the server sends. A terminal's Ctrl-C is left to the server."""
 
-    def __init__(self, orders: Connection) -> None:
+    def __init__(self, server: Connection, orders: Connection) -> None:
+        self.server = server
         self.running: int | None = None
         self.stopped = -1
         signal.signal(signal.SIGINT, self._on_interrupt)
@@ -61,13 +69,22 @@ class _Stopper:
             os._exit(0)  # The server is gone, however it ended.
 
     def _on_interrupt(self, number: int, frame: FrameType | None) -> None:
-        if self.running == self.stopped:
+        if self.running != self.stopped:
+            return
+        if not _is_loading(frame):
             self.running = None
             raise KeyboardInterrupt
+        self.server.send(LOADING)
+        threading.Timer(_SECONDS_BETWEEN_TRIES, _thread.interrupt_main).start()
+
+
+def _is_loading(frame: FrameType | None) -> bool:
+    modules = (each.f_globals.get("__name__", "") for each, _ in traceback.walk_stack(frame))
+    return any(module.startswith(_LOADERS) for module in modules)
 
 
 def serve_jobs(server: Connection, orders: Connection) -> None:
-    stopper = _Stopper(orders)
+    stopper = _Stopper(server, orders)
     while True:
         try:
             number, job = server.recv()
@@ -87,6 +104,7 @@ def _reply(job: Job, server: Connection) -> Reply:
         with listening(listener := _Listener(server)):
             result = job()
         content = result if isinstance(result, bytes) else json.dumps(plain(result), allow_nan=False).encode()
+        limits.ANSWER_BYTES.check(len(content), "ask for less, or use the command line")
         return Reply(HTTPStatus.OK, content, tuple(listener.notes))
     except InputError as error:
         return Reply(422, Refusal(error.message, error.source, error.position))

@@ -1,9 +1,14 @@
-"""One router for each subject."""
+"""One router for each subject. No field of a request may reach an argument that can be a path.
 
-from fastapi import APIRouter
+Whatever loads numba or matplotlib is imported by the job that needs it, and so only in a worker.
+"""
 
-ROUTERS: tuple[APIRouter, ...] = ()
+from ludometry.web.routes import guess, odds, outcomes, zeta
+
+ROUTERS = (odds.router, guess.router, outcomes.router, zeta.router)
 
 
 def warm_up() -> None:
     """Load what the first requests are likely to need."""
+    odds.overview(odds.Asked(question="2d6", check=True, simulate=100))
+    guess.next_guesses(guess.Turn(game="wordle", clues=["crane:bybbg"]))

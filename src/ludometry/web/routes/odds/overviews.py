@@ -1,0 +1,228 @@
+"""Answers cut down to what fits a page, with every figure worked out and put in words."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import accumulate
+
+from ludometry.core.distribution import Outcome, outcome_text
+from ludometry.core.errors import InputError
+from ludometry.core.fit import Check
+from ludometry.core.results import Method, Result
+from ludometry.core.text import fraction_text, percent
+from ludometry.odds import Explanation, Odds, Study
+from ludometry.odds.bands import banded, bands
+from ludometry.odds.studies.measures import all_outcomes
+from ludometry.odds.studies.results import Point
+
+_MOST_OUTCOMES = 150
+_MOST_ROWS_OF_ROUTES = 20
+_LONGEST_FRACTION = 40
+
+
+@dataclass(frozen=True)
+class Line(Result):
+    """Figures to draw, and each of them as it is written."""
+
+    name: str
+    values: list[float]
+    texts: list[str]
+
+
+@dataclass(frozen=True)
+class Panel(Result):
+    """One answer or several, over the same outcomes. Only numbers have `at_least` and `at_most`.
+
+    `details` are the fractions of a lone exact answer, or the 95% intervals of a simulated one.
+    """
+
+    outcomes: list[str]
+    exactly: list[Line]
+    at_least: list[Line]
+    at_most: list[Line]
+    details: list[str]
+    figures: list[dict[str, str]]
+    remark: str
+
+
+@dataclass(frozen=True)
+class Account(Result):
+    """An explanation. `table` has its headings first, and then a row for each of the likeliest outcomes."""
+
+    name: str
+    steps: list[str]
+    formula: str
+    routes: dict[str, str]
+    table: list[list[str]]
+    agrees: bool
+
+
+@dataclass(frozen=True)
+class Overview(Result):
+    method: Method
+    passed: bool
+    remarks: list[str]
+    panels: list[Panel]
+    accounts: list[Account]
+
+
+@dataclass(frozen=True)
+class Trend(Result):
+    parameter: str
+    measure: str
+    is_chance: bool
+    values: list[str]
+    lines: list[Line]
+
+
+def overview_of(study: Study) -> Overview:
+    points = study.points
+    answers = {point.label() or ", ".join(point.answer.odds.names): point.answer.odds for point in points}
+    kinds = {odds.is_numeric for odds in answers.values()}
+    if len(kinds) == 1 and all(len(odds.names) == 1 for odds in answers.values()):
+        panels = [_panel(answers)]
+    else:
+        panels = [_panel({name: odds}) for point in points for name, odds in _parts(point)]
+    remarks = [
+        f"{point.label()}: {remark}" if point.label() else remark
+        for point in points
+        for remark in _remarks(point.answer.odds, point.answer.check)
+    ]
+    accounts = [_account(point.label(), point.explanation) for point in points if point.explanation]
+    return Overview(study.method, study.passed, remarks, panels, accounts)
+
+
+def _parts(point: Point) -> Iterator[tuple[str, Odds]]:
+    """Each result on its own, and then all together."""
+    odds = point.answer.odds
+    for part in (*odds.margins(), odds) if len(odds.names) > 1 else (odds,):
+        yield ": ".join(dict.fromkeys(filter(None, (point.label(), ", ".join(part.names))))), part
+
+
+def _remarks(odds: Odds, check: Check | None) -> Iterator[str]:
+    if odds.games:
+        yield f"Simulated from {odds.games:,} games."
+    if check:
+        verdict = "agree" if check.agrees else "DISAGREE"
+        yield f"{check.games:,} simulated games {verdict} (p = {check.p_value:.2g})."
+    if odds.ran_out:
+        yield f"The deck runs out in {percent(odds.ran_out)} of games."
+    if odds.unresolved:
+        yield f"The roll was not followed to its end in {percent(odds.unresolved)} of games."
+
+
+def _panel(answers: Mapping[str, Odds]) -> Panel:
+    given = list(answers.values())
+    outcomes, remark = all_outcomes(given), ""
+    is_numeric, shown = given[0].is_numeric, given
+    if len(outcomes) <= _MOST_OUTCOMES:
+        outcomes = _without_gaps(outcomes) if is_numeric else outcomes
+        names = list(map(outcome_text, outcomes))
+    elif is_numeric:
+        remark = f"The {len(outcomes):,} outcomes are grouped; the CSV has each."
+        groups = bands(given, _MOST_OUTCOMES)
+        shown = [banded(odds, groups) for odds in given]
+        outcomes, names = list(range(len(groups))), list(map(str, groups))
+    else:
+        remark = f"These are the {_MOST_OUTCOMES} likeliest of {len(outcomes):,} outcomes; the CSV has all."
+        outcomes = _likeliest(given, outcomes, _MOST_OUTCOMES)
+        names = list(map(outcome_text, outcomes))
+
+    chances = {
+        name: [odds.get(x, Fraction(0)) for x in outcomes] for name, odds in zip(answers, shown, strict=True)
+    }
+    ordered = chances.items() if is_numeric else ()
+    return Panel(
+        outcomes=names,
+        exactly=[_line(name, each) for name, each in chances.items()],
+        at_least=[
+            _line(name, (1 - below for below in accumulate([0, *each[:-1]]))) for name, each in ordered
+        ],
+        at_most=[_line(name, accumulate(each)) for name, each in ordered],
+        details=_details(shown[0], outcomes) if len(shown) == 1 else [],
+        figures=list(map(_figures, given)),
+        remark=remark,
+    )
+
+
+def _without_gaps(outcomes: list[Outcome]) -> list[Outcome]:
+    """A whole number that cannot come up keeps its place on the axis, if such numbers are few."""
+    is_whole = all(isinstance(outcome, int) for outcome in outcomes)
+    if is_whole and outcomes and outcomes[-1] - outcomes[0] < min(2 * len(outcomes), _MOST_OUTCOMES):
+        return list(range(outcomes[0], outcomes[-1] + 1))
+    return outcomes
+
+
+def _likeliest(answers: Sequence[Odds], outcomes: Sequence[Outcome], most: int) -> list[Outcome]:
+    kept = set(sorted(outcomes, key=lambda x: max(float(odds.get(x, 0)) for odds in answers))[-most:])
+    return [outcome for outcome in outcomes if outcome in kept]
+
+
+def _line(name: str, chances: Iterable[Fraction | int]) -> Line:
+    exact = list(chances)
+    return Line(name, list(map(float, exact)), list(map(percent, exact)))
+
+
+def _short(number: Fraction | int) -> str:
+    """The fraction, or nothing if it is too long to read."""
+    is_vast = number.denominator.bit_length() > 4 * _LONGEST_FRACTION
+    return "" if is_vast or len(text := fraction_text(number)) > _LONGEST_FRACTION else text
+
+
+def _details(odds: Odds, outcomes: Sequence[Outcome]) -> list[str]:
+    if odds.games:
+        return [" to ".join(map(percent, odds.interval(outcome))) for outcome in outcomes]
+    fractions = [_short(odds.get(outcome, 0)) for outcome in outcomes]
+    return fractions if all(fractions) else []
+
+
+def _figures(odds: Odds) -> dict[str, str]:
+    is_exact = not odds.games and not odds.unresolved
+    if odds.is_truth:
+        chance = odds.get(True, Fraction(0))
+        return {"chance": percent(chance)} | (
+            {"exactly": _short(chance)} if is_exact and _short(chance) else {}
+        )
+    if not odds.is_numeric:
+        return {"likeliest": outcome_text(max(odds, key=odds.__getitem__))}
+    fraction = _short(odds.mean) if is_exact and odds.mean.denominator > 1 else ""
+    low, median, high = (outcome_text(odds.quantile(share)) for share in (0.05, 0.5, 0.95))
+    return {
+        f"mean, {fraction}" if fraction else "mean": f"{float(odds.mean):.6g}",
+        "standard deviation": f"{odds.standard_deviation:.4g}",
+        "median": median,
+        "5% to 95%": f"{low} to {high}",
+    }
+
+
+def _account(name: str, explanation: Explanation) -> Account:
+    steps, law, routes = list(explanation.steps), explanation.law, explanation.routes
+    if law:
+        parameters = ", ".join(f"{key} = {fraction_text(x)}" for key, x in law.parameters.items())
+        steps.append(f"So this is the {law.name} law ({parameters}) for {law.variable}.")
+    table = []
+    if (exact := explanation.exact) and (simulated := explanation.simulated):
+        table = [[", ".join(exact.names), *(route.title for route in routes), "exact", "simulated"]]
+        for x in _likeliest([exact], list(exact), _MOST_ROWS_OF_ROUTES):
+            chances = (route.chances.get(x, Fraction(0)) for route in routes)
+            cells = (_short(chance) or f"{float(chance):.10g}" for chance in chances)
+            table.append([outcome_text(x), *cells, percent(exact[x]), percent(simulated.get(x, 0))])
+    reasons = {route.name: route.reasoning for route in routes}
+    return Account(name, steps, law.formula if law else "", reasons, table, explanation.agrees)
+
+
+def trend_of(study: Study) -> Trend:
+    if not (axis := study.axis) or not study.measures:
+        raise InputError("a trend needs a parameter with a range of values, and answers of one kind")
+    measure, series = study.measures[0], study.series()
+    figures = {label: [measure.of(point.answer.odds) for point in points] for label, points in series.items()}
+    return Trend(
+        parameter=axis,
+        measure=measure.name,
+        is_chance=measure.is_chance,
+        values=[outcome_text(point.parameters[axis]) for point in next(iter(series.values()))],
+        lines=[
+            Line(label or measure.name, list(map(float, each)), list(map(measure.text, each)))
+            for label, each in figures.items()
+        ],
+    )

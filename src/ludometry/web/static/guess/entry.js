@@ -1,0 +1,71 @@
+// Typing a guess: in a text box, which an input method can fill, or on the game's keypad.
+
+import { Channel } from "../shared/api.js";
+import { element, refill } from "../shared/dom.js";
+import { tile, tilesOf } from "./tiles.js";
+
+const COMPOSING = 229; // Safari has only this to tell the Enter that ends a composition.
+
+function keyRows({ name, keys, symbols }) {
+  if (name === "mahjong") return [..."mpsz"].map((suit) => symbols.filter((symbol) => symbol[1] === suit));
+  const rows = keys.map((row) => [...row].filter((symbol) => symbols.includes(symbol)));
+  return [...rows, symbols.filter((symbol) => !rows.flat().includes(symbol))].filter((row) => row.length);
+}
+
+export class Entry {
+  // `take(text, post)` gets an entered guess. If it is refused, the text stays. `redraw` shows the draft.
+  constructor(game, parts, leaving, { take, redraw }) {
+    Object.assign(this, { game, parts, take, redraw, box: parts.typed });
+    this.channel = new Channel(leaving, parts.entryMessages);
+    Object.assign(this.box, { value: "", placeholder: game.prompt, lang: game.language ?? "en", oninput: redraw });
+    this.box.onkeydown = (event) => {
+      if (event.key === "Enter" && !event.isComposing && event.keyCode !== COMPOSING) this.enter();
+    };
+    parts.enter.onclick = () => this.enter();
+    addEventListener("keydown", (event) => this.#catchTyping(event), { signal: leaving });
+    this.drawKeys();
+  }
+
+  get draft() {
+    return this.box.value;
+  }
+
+  enter(text = this.box.value) {
+    if (!text.trim()) return;
+    const typed = this.box.value;
+    this.channel.run(async (post) => {
+      await this.take(text, post);
+      // A quick typist has begun the next guess by now.
+      this.#write(this.box.value.startsWith(typed) ? this.box.value.slice(typed.length) : this.box.value);
+    });
+  }
+
+  // `possible` has the symbols that may still be in the answer, each with its best mark.
+  drawKeys(possible = null) {
+    const { game } = this;
+    const markOf = (symbol) => (possible && !(symbol in possible) ? "b" : possible?.[symbol]);
+    const key = (symbol) => {
+      const onclick = () => tilesOf(game, this.draft).length < game.length && this.#write(this.draft + symbol);
+      return tile(game, symbol, markOf(symbol), { onclick, "data-key": symbol, tabindex: -1 });
+    };
+    const onclick = () => this.#write(tilesOf(game, this.draft).slice(0, -1).join(""));
+    const rows = game.keys ? keyRows(game).map((row) => row.map(key)) : [];
+    // The box takes every symbol from a keyboard, so the keys stay out of its way.
+    rows.at(-1)?.push(element("button.tile.erase", { onclick, tabindex: -1, "aria-label": "Erase" }, "←"));
+    refill(this.parts.keypad, rows.map((row) => element("div.keys", row)));
+    this.parts.keypad.hidden = !rows.length;
+  }
+
+  #write(text) {
+    this.box.value = text;
+    this.redraw();
+  }
+
+  #catchTyping({ key, target, ctrlKey, metaKey, altKey }) {
+    const isElsewhere = target.matches?.("textarea, select, [type=text], [type=number]");
+    const isForKeypad = key === "Enter" && target.matches?.(".keypad *");
+    const isTyping = key === "Backspace" || (key?.length === 1 && key !== " ");
+    if (!isElsewhere && !ctrlKey && !metaKey && !altKey && (isTyping || isForKeypad)) this.box.focus();
+    if (isForKeypad) this.enter();
+  }
+}

@@ -1,0 +1,79 @@
+// A view's state, kept in the address as #v1/VIEW?FIELD=VALUE. After the # it never reaches a server.
+
+const VERSION = "v1";
+const MILLISECONDS_BETWEEN_WRITES = 120; // Browsers refuse a page that rewrites its address too often.
+
+export function readLink(hash) {
+  const [, version, view, query] = /^#(\w+)\/(\w+)\/?(?:\?(.*))?$/s.exec(hash) ?? [];
+  return { isReadable: version === VERSION, view, query: query ?? "" };
+}
+
+export function linkTo(view, state) {
+  const query = new URLSearchParams();
+  for (const [field, value] of Object.entries(state)) {
+    if (value === "" || value === false) continue;
+    for (const item of [value].flat()) query.append(field, item === true ? 1 : item);
+  }
+  return `#${VERSION}/${view}?${query}`;
+}
+
+// `blank` has each field with the value that it takes if a link lacks it: a text, a list of texts, or false.
+function readState(query, blank) {
+  const given = new URLSearchParams(query);
+  const read = (field, absent) =>
+    Array.isArray(absent) ? given.getAll(field) : absent === false ? given.has(field) : (given.get(field) ?? absent);
+  return Object.fromEntries(Object.entries(blank).map(([field, absent]) => [field, read(field, absent)]));
+}
+
+export class Store {
+  #watchers = [];
+  #writing = null;
+
+  constructor(view, { blank, first, omitted = () => [] }, query, leaving) {
+    Object.assign(this, { view, omitted });
+    this.state = query ? readState(query, blank) : { ...blank, ...first };
+    leaving.addEventListener("abort", () => clearTimeout(this.#writing));
+  }
+
+  link() {
+    const unused = Object.fromEntries(this.omitted(this.state).map((field) => [field, ""]));
+    return linkTo(this.view, { ...this.state, ...unused });
+  }
+
+  set(changes) {
+    this.state = { ...this.state, ...changes };
+    const address = location.href;
+    this.#writing ??= setTimeout(() => {
+      this.#writing = null;
+      if (location.href === address) history.replaceState(null, "", this.link());
+    }, MILLISECONDS_BETWEEN_WRITES);
+    for (const watcher of [...this.#watchers]) watcher();
+  }
+
+  // Acts now, and again whenever what `pick` takes from the state has changed.
+  watch(act, pick = (state) => state, until = null) {
+    let last;
+    const watcher = () => {
+      const picked = pick(this.state);
+      if (until?.aborted || last === (last = JSON.stringify(picked))) return;
+      act(picked);
+    };
+    this.#watchers.push(watcher);
+    until?.addEventListener("abort", () => this.#watchers.splice(this.#watchers.indexOf(watcher), 1));
+    watcher();
+  }
+
+  // Ties each control that has a name to the field of that name.
+  bind(root) {
+    for (const control of root.querySelectorAll("[name]")) {
+      const { name, type } = control;
+      const isBox = type === "checkbox";
+      control.addEventListener("input", () => this.set({ [name]: isBox ? control.checked : control.value }));
+      const display = (value) => {
+        if (isBox || type === "radio") control.checked = isBox ? value : value === control.value;
+        else if (control.value !== value) control.value = value;
+      };
+      this.watch(display, (state) => state[name]);
+    }
+  }
+}
