@@ -13,7 +13,7 @@ import numpy as np
 
 from ludometry import guess
 from ludometry.core.files import read_text
-from ludometry.guess.mahjong.tiles import read_tiles, spell
+from ludometry.guess.mahjong.tiles import read_tiles, spell_hand
 from ludometry.guess.protocol import Clue, Position, Target
 
 ORPHANS = "19m19p19s1234567z1m"
@@ -85,7 +85,7 @@ def _sorted_hands(melds: Sequence[Sequence[str]]) -> Iterator[str]:
     for four, rank, suit in product(melds, "2345678", "mps"):
         tiles = sorted(read_tiles("".join(four) + 2 * rank + suit))
         if max(map(tiles.count, tiles)) <= 4:
-            yield spell(tiles)
+            yield spell_hand(tiles)
 
 
 def compare_second_guesses(lines: Sequence[str]) -> None:

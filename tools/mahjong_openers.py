@@ -19,7 +19,7 @@ from ludometry.guess.mahjong.ratings import Split
 from ludometry.guess.mahjong.rules import is_legal, rules_of
 from ludometry.guess.mahjong.search import Round, search
 from ludometry.guess.mahjong.strategies import most_information
-from ludometry.guess.mahjong.tiles import HAND, KINDS, spell
+from ludometry.guess.mahjong.tiles import HAND, KINDS, spell_hand
 from ludometry.guess.mahjong.variant import Variant
 
 OUTPUT = Path(mahjong.__file__).with_name("openers.json")
@@ -42,7 +42,7 @@ def best_openers(ron: bool, stages: dict[int, list[Round]] = STAGES) -> list[str
     winds = [Variant(*pair, ron) for pair in product(range(4), repeat=2)]
     legal = [guess for guess in guesses if all(is_legal(guess, each) for each in winds)]
     legal.sort(key=lambda guess: -Split(guess, opening_sample(ron, "fitted")).bits)
-    return [spell(guess) for guess in legal[:KEPT]]
+    return [spell_hand(guess) for guess in legal[:KEPT]]
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from mahjong.agari import Agari
 from mahjong.hand_calculating.hand import HandCalculator
 from mahjong.hand_calculating.hand_config import HandConfig
 
-from ludometry.guess.mahjong.tiles import ORPHANS, read_tiles, spell
+from ludometry.guess.mahjong.tiles import ORPHANS, read_tiles, spell_hand
 
 
 def is_complete(tiles):
@@ -47,9 +47,10 @@ def answers(tile_set, variant):
     for hand in {tuple(sorted(hand)) for hand in hands}:
         if not Counter(hand) <= wall:
             continue
+        ways = prod(comb(4, count) for count in Counter(hand).values())
         for winning, copies in Counter(hand).items():
             held = list(hand)
             held.remove(winning)
             if accepts(answer := (*held, winning), variant):
-                weights[spell(answer)] = copies * prod(comb(4, count) for count in Counter(hand).values())
+                weights[spell_hand(answer)] = copies * ways
     return weights

@@ -14,7 +14,7 @@ from ludometry.guess.mahjong.annealing import anneal, goal_of
 from ludometry.guess.mahjong.moves import hints_for
 from ludometry.guess.mahjong.ratings import Split
 from ludometry.guess.mahjong.search import Round
-from ludometry.guess.mahjong.tiles import read_tiles, spell
+from ludometry.guess.mahjong.tiles import read_tiles, spell_hand
 from ludometry.guess.mahjong.variant import Variant
 from tests.guess.mahjong import oracle
 from tools import mahjong_openers
@@ -64,7 +64,7 @@ def test_annealing_keeps_true_account_of_its_cost():
     )
 
     def true_cost(tiles):
-        split = buckets(game, spell(tiles), hands)
+        split = buckets(game, spell_hand(tiles), hands)
         return sum(np.arange(len(each)) @ each for each in split.values()) - sum(split["g" * 14])
 
     excess = costs - list(map(true_cost, found))

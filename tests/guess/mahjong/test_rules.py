@@ -41,7 +41,8 @@ def test_generated_hands_agree_with_the_oracle():
     for _ in range(6000):
         tiles = random_hand(random)
         variant = Variant(random.randrange(4), random.randrange(4), ron=random.random() < 0.9)
-        assert is_legal(tiles, variant) == (legal := oracle.accepts(tiles, variant)), (spell(tiles), variant)
+        legal = oracle.accepts(tiles, variant)
+        assert is_legal(tiles, variant) == legal, (spell(tiles), variant)
         verdicts[legal, oracle.is_complete(tiles)] += 1
     assert min(verdicts[True, True], verdicts[False, True], verdicts[False, False]) > 300
 

@@ -22,7 +22,9 @@ from ludometry.guess.mahjong.tiles import COPIES, HAND, HELD, KINDS
 
 Keys = NDArray[np.uint32]
 
-_SALTS = np.random.default_rng(0).integers(1 << 32, size=(HAND + KINDS, COPIES + 1), dtype=np.uint32)
+_SALTS = (
+    np.random.default_rng(0).integers(1 << 32, size=(HAND + KINDS, COPIES + 1), dtype=np.uint32).astype(int)
+)
 _FIRST_CHUNK = 64
 _ATTEMPTS_PER_STEP = 20
 _NO_TILE = 255
@@ -98,16 +100,16 @@ def _changed_questions(states: Bytes, questions: Integers) -> tuple[int, int]:
     """How many questions differ between the guess and the trial, and the key of the trial's own win."""
     asked, win = 0, 0
     for column in range(HAND + KINDS):
-        old, new = np.int64(states[0, column]), np.int64(states[1, column])
+        old, new = states[0, column], states[1, column]
         if column < HAND:
-            salt = np.int64(_SALTS[column, 0])
+            salt = _SALTS[column, 0]
             win += salt
             if old != new:
                 asked = _note(questions, asked, column, old, old, -salt)
                 asked = _note(questions, asked, column, new, new, salt)
             continue
         for copy in range(1, max(old, new) + 1):
-            salt = np.int64(_SALTS[column, copy])
+            salt = _SALTS[column, copy]
             win += salt * (copy <= new)
             if copy > min(old, new):
                 asked = _note(questions, asked, column, copy, COPIES, salt if old < new else -salt)
@@ -149,7 +151,7 @@ def _try(states: Bytes, goal: Goal, work: _Work, allowance: float) -> bool:
 
 @inner_loop
 def _is_allowed(guess: Bytes, copies: Bytes, rules: Rules, demands: Demands) -> bool:
-    summary = summarise(rules, copies, np.int64(guess[HELD]))
+    summary = summarise(rules, copies, guess[HELD])
     allowed: bool = is_complete(summary) and (has_yaku(summary) or not rules.needs_yaku)
     for slot in range(HAND):
         allowed &= (demands.fixed[slot] < 0) | (demands.fixed[slot] == guess[slot])

@@ -9,21 +9,22 @@ from ludometry.core.errors import InputError
 from ludometry.core.progress import note
 from ludometry.guess import limits
 from ludometry.guess.colouring import RIGHT, Constraints, colour, read_colours
-from ludometry.guess.looks import BLUE, GREY, ORANGE, Look, Paint
+from ludometry.guess.looks import BLUE, GREY, Look, Paint
 from ludometry.guess.mahjong.position import MahjongPosition
 from ludometry.guess.mahjong.rules import is_legal, names_its_variant, read_hand, read_line
-from ludometry.guess.mahjong.tiles import HAND, HONOUR_SIGNS, NAMES, as_answer, read_tiles, spell
+from ludometry.guess.mahjong.tiles import HAND, HONOUR_SIGNS, NAMES, as_answer, read_tiles, spell_hand
 from ludometry.guess.mahjong.variant import Variant
 from ludometry.guess.mahjong.weights import Weights
 from ludometry.guess.protocol import Clue, Mode, Target
 
 _DEFAULT_GAMES = 200
 _INKS = {"m": "#ffc9c2", "p": "#c4f1ff", "s": "#c8ffb0", "z": "#fff3a0"}
+_DARK_ORANGE = "#ab4b00"  # The usual one is too light behind those inks.
 _FEEDBACK = {"g": "g🟩🟦", "y": "y🟨🟧", "b": "b.-⬛⬜"}
 """On this game's screen blue is right and orange is elsewhere, the other way round from Wordle's."""
 _LOOK = Look(
     "Mahjong Handle",
-    paints={"g": Paint("🟩", BLUE.colour), "y": Paint("🟨", ORANGE.colour), "b": Paint("⬜", GREY.colour)},
+    paints={"g": Paint("🟩", BLUE.colour), "y": Paint("🟨", _DARK_ORANGE), "b": Paint("⬜", GREY.colour)},
     high_contrast={},
     labels=dict(zip(NAMES[-len(HONOUR_SIGNS) :], HONOUR_SIGNS, strict=True)),
     inks={name: _INKS[name[1]] for name in NAMES},
@@ -64,18 +65,18 @@ class MahjongGame:
 
     def read_guess(self, text: str) -> str:
         if names_its_variant(text):
-            return spell(read_hand(text.rpartition("+")[0], self.variant))
+            return spell_hand(read_hand(text.rpartition("+")[0], self.variant))
         self._say_assumptions()
-        return spell(read_hand(text, self.variant))
+        return spell_hand(read_hand(text, self.variant))
 
     def read_target(self, text: str) -> Target:
         if not names_its_variant(text):
             self._say_assumptions()
-            return Target(self, spell(as_answer(read_hand(text, self.variant))))
+            return Target(self, spell_hand(as_answer(read_hand(text, self.variant))))
         variant, answer = read_line(text)
         if variant not in self._variants:
             self._variants.setdefault(variant, replace(self, variant=variant, unsaid=[]))
-        return Target(self._variants[variant], spell(answer))
+        return Target(self._variants[variant], spell_hand(answer))
 
     def read_feedback(self, text: str) -> str:
         return read_colours(text, HAND, _FEEDBACK)

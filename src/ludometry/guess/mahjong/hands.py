@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ludometry.guess.mahjong.arrays import Booleans, Bytes, Floats, Integers, inner_loop
-from ludometry.guess.mahjong.tiles import HAND, HELD, KINDS, spell
+from ludometry.guess.mahjong.tiles import HAND, HELD, KINDS, spell_hand
 
 WIN = (1 << 2 * HAND) - 1
 """The outcome of guessing the answer."""
@@ -34,7 +34,7 @@ class Hands:
         return Hands(self.tiles[rows], self.copies[rows], self.chances[rows], self.masses[rows])
 
     def spelled(self) -> list[str]:
-        return [spell(row) for row in self.tiles.tolist()]
+        return [spell_hand(row) for row in self.tiles.tolist()]
 
     def ranked(self) -> "Hands":
         """Likeliest first. Ties, rounding aside, go by the tiles, so the order depends on nothing else."""

@@ -84,7 +84,7 @@ class _Choice:
     """The options of each owner share the interval from 0 to 1, in proportion to their weights."""
 
     def __init__(self, owners: Integers, weights: Floats) -> None:
-        self.totals = np.bincount(owners, weights)
+        self.totals = np.asarray(np.bincount(owners, weights), np.float64)
         self.shares = weights / self.totals[owners]
         self.starts = np.cumsum(self.shares) - self.shares
         self.firsts = np.searchsorted(owners, np.arange(len(self.totals) + 1))

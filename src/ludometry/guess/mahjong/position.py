@@ -19,7 +19,7 @@ from ludometry.guess.mahjong.prior import prior_of
 from ludometry.guess.mahjong.ratings import Split
 from ludometry.guess.mahjong.rules import rules_of
 from ludometry.guess.mahjong.strategies import STRATEGIES, Situation, best_guesses
-from ludometry.guess.mahjong.tiles import HAND, KINDS, NUMBERS, read_tiles, spell
+from ludometry.guess.mahjong.tiles import HAND, KINDS, NUMBERS, read_tiles, spell_hand
 from ludometry.guess.mahjong.weighted import Options, options_of
 from ludometry.guess.protocol import Candidate, Clue, Suggestion
 
@@ -30,6 +30,7 @@ _LISTED = 10_000
 """Up to so many candidates are all used to choose a guess; of more, a sample."""
 _SAMPLED = 8192
 _MOST_SHOWN = 100_000
+_LAST_GUESSES = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,11 +157,13 @@ class MahjongPosition:
 
     def _ranking(self, strategy: str) -> list[str]:
         stored = opening.openers(self.game.variant.win)
+        if self._guesses_left == 1:
+            return [each.answer for each in self.likeliest(_LAST_GUESSES)]
         if strategy == "weighted":
-            return list(map(spell, self.options.ranked(self.game.weights).tolist()))
-        if self._is_start and self._guesses_left > 1 and not self.refused.issuperset(stored):
+            return list(map(spell_hand, self.options.ranked(self.game.weights).tolist()))
+        if self._is_start and not self.refused.issuperset(stored):
             return stored
-        return [spell(guess.tolist()) for guess in best_guesses(self._situation, STRATEGIES[strategy])]
+        return [spell_hand(guess.tolist()) for guess in best_guesses(self._situation, STRATEGIES[strategy])]
 
     @cached_property
     def _demands(self) -> Demands:

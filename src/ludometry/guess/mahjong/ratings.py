@@ -51,7 +51,8 @@ class Split:
     @cached_property
     def _ranks(self) -> Floats:
         ahead: Floats = np.cumsum(self._stands_for) - self._stands_for
-        return ahead - ahead[self._firsts][self._buckets]
+        ahead -= ahead[self._firsts][self._buckets]
+        return ahead
 
     def cost(self, delays: Floats) -> float:
         return float((self._masses * delays).sum())

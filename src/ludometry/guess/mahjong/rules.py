@@ -76,7 +76,7 @@ def summarise(rules: Rules, copies: Bytes, winning: int) -> int:
 
 def _summary_of(tiles: Sequence[int], variant: Variant) -> int:
     copies = np.bincount(tiles, minlength=KINDS).astype(np.uint8)
-    return summarise(rules_of(variant), copies, int(tiles[HELD]))
+    return summarise(rules_of(variant), copies, np.array(tiles, np.uint8)[HELD])
 
 
 def is_legal(tiles: Sequence[int], variant: Variant) -> bool:

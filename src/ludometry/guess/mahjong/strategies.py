@@ -85,8 +85,8 @@ STRATEGIES = {
 def best_guesses(situation: Situation, strategy: Strategy) -> list[Bytes]:
     """Useful guesses, best first."""
     hands = situation.hands
-    if len(hands) <= 2 or situation.guesses_left == 1:
-        return list(hands.tiles[:_CANDIDATES_RATED])
+    if len(hands) <= 2:  # Nothing beats trying one of two.
+        return list(hands.tiles)
     if 0 < situation.guesses_left <= _CAUTIOUS_FROM:  # An unlikely answer must not be lost either.
         evened = hands.chances + 0.2 * hands.chances.mean()
         hands = replace(hands, chances=evened, masses=evened * hands.masses / hands.chances).normalised()

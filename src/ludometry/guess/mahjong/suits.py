@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ludometry.guess.mahjong import summary as s
-from ludometry.guess.mahjong.arrays import Booleans, Bytes, Integers
+from ludometry.guess.mahjong.arrays import Bytes, Integers
 from ludometry.guess.mahjong.tiles import COPIES, HAND, RANKS
 from ludometry.guess.mahjong.variant import Variant
 
@@ -98,7 +98,7 @@ def _flags(readings: _Readings, valued: frozenset[int] | None) -> Integers:
     """What each reading shows, whichever tile wins."""
     sequences, triplets, pairs = np.hsplit(readings.blocks > 0, [_SEQUENCES, _MELDS])
     worth = sorted(valued or ())
-    inner: Booleans = np.hstack([sequences[:, 1:-1], triplets[:, 1:-1], pairs[:, 1:-1]]).any(axis=1)
+    inner = np.hstack([sequences[:, 1:-1], triplets[:, 1:-1], pairs[:, 1:-1]]).any(axis=1)
     flags: Integers = (
         s.PINFU * ~(triplets.any(axis=1) | pairs[:, worth].any(axis=1))
         | s.OUTSIDE * (~inner | (valued is not None))
@@ -107,7 +107,7 @@ def _flags(readings: _Readings, valued: frozenset[int] | None) -> Integers:
         | STRAIGHT * sequences[:, ::3].all(axis=1)
         | VALUED_TRIPLET * triplets[:, worth].any(axis=1)
     )
-    return flags * (readings.shapes == s.MELDS) | readings.shapes
+    return np.where(readings.shapes == s.MELDS, flags | s.MELDS, readings.shapes)
 
 
 @cache

@@ -81,6 +81,11 @@ def spell(tiles: Iterable[int]) -> str:
     return "".join("".join(name[0] for name in run) + suit for suit, run in runs)
 
 
+def spell_hand(tiles: Sequence[int]) -> str:
+    """The one form of a guess or an answer. The winning tile stands by itself: `1112345678999m5m`."""
+    return spell(tiles[:HELD]) + NAMES[tiles[HELD]]
+
+
 def as_answer(tiles: Sequence[int]) -> Tiles:
     """A hand as the game shows it: sorted, but for the winning tile."""
     return (*sorted(tiles[:HELD]), tiles[HELD])

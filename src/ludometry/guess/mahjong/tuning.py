@@ -21,7 +21,7 @@ from ludometry.guess.mahjong.arrays import Floats, Integers
 from ludometry.guess.mahjong.game import MahjongGame
 from ludometry.guess.mahjong.hands import Hands
 from ludometry.guess.mahjong.ratings import Split
-from ludometry.guess.mahjong.tiles import spell
+from ludometry.guess.mahjong.tiles import spell_hand
 from ludometry.guess.mahjong.weighted import Options
 from ludometry.guess.mahjong.weights import FACTS, UNTUNED, Weights
 from ludometry.guess.protocol import Clue, Game, Target
@@ -139,7 +139,7 @@ class _Player:
         turn = self._openings[game]
         while True:
             yield turn
-            guess = spell(turn.options.ranked(weights)[0].tolist())
+            guess = spell_hand(turn.options.ranked(weights)[0].tolist())
             if guess == answer:
                 self._advance(1)
                 return
