@@ -66,7 +66,7 @@ def _odds(problem: Problem, endings: Endings, all_rest: Fraction) -> Odds:
         rows = {row: weight for row, weight in rows.items() if row[1] != 0}
     if not rows:
         raise InputError(f"the 'given' cannot happen{', or has a chance below 1e-12' if unresolved else ''}")
-    if any([None in row for row in rows]):  # noqa: C419
+    if any(None in row for row in rows):
         raise division_by_zero()
     total = endings.denominator if problem.given == 1 else sum(rows.values()) + unresolved
     weights = gathered([row[2:] for row in rows], list(rows.values()), total).weights
