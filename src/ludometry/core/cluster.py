@@ -1,5 +1,6 @@
 """One way to run work, whether on this machine's cores or on the workers of a dask.distributed scheduler."""
 
+import logging
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -11,6 +12,7 @@ from ludometry.core.parallel import job_count
 from ludometry.core.progress import note
 
 _CONNECT_SECONDS = 5
+_LOST = "the connection to its scheduler was lost"
 
 
 class Workers(NamedTuple):
@@ -48,6 +50,17 @@ def _connect(address: str) -> Any:
         raise InputError(f"cannot reach a dask scheduler at {quoted(address)}: {error}") from None
 
 
+@contextmanager
+def _without_dask_tracebacks() -> Iterator[None]:
+    """dask logs them for failures that it also raises."""
+    logger = logging.getLogger("distributed.client")
+    was_disabled, logger.disabled = logger.disabled, True
+    try:
+        yield
+    finally:
+        logger.disabled = was_disabled
+
+
 def _check_workers(client: Any) -> None:
     versions = client.run(_installed_version, on_error="return")
     if not versions:
@@ -65,14 +78,14 @@ def cluster(address: str, end_tasks: Callable[[], None]) -> Iterator[Workers]:
 
     Tasks and their arguments are pickled. So is `end_tasks`, which each worker runs when the block is left.
     """
-    with _connect(address) as client:
+    with _without_dask_tracebacks(), _connect(address) as client:
         from distributed import KilledWorker
 
         try:
             _check_workers(client)
             yield Workers(client.get_executor(pure=False), lambda: max(sum(client.nthreads().values()), 1))
         except (OSError, CancelledError, KilledWorker) as error:
-            raise InputError(f"the cluster at {quoted(address)} failed: {error}") from None
+            raise InputError(f"the cluster at {quoted(address)} failed: {str(error) or _LOST}") from None
         finally:
             if client.status == "running":
                 with suppress(OSError):
