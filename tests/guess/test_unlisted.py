@@ -35,7 +35,7 @@ def test_each_target_brings_its_own_winds_and_win(cli, tmp_path):
 
 
 def test_a_pattern_has_an_item_for_each_tile():
-    found = guess.candidates(
-        guess.game("mahjong", tsumo=True), symbols="123m5z", pattern="1111m[23m]........5z"
-    )
-    assert set(found.candidates) == {"11112222333m555z", "11112223333m555z", "111122223333m55z"}
+    game = guess.game("mahjong", tsumo=True)
+    found = guess.candidates(game, symbols="123m5z", pattern="1111m[23m]........5z")
+    hands = ("11112222333m555z", "11112223333m555z", "111122223333m55z")
+    assert set(found.candidates) == set(map(game.read_guess, hands))
