@@ -1,8 +1,8 @@
 """Best play in Wordle and its family."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
+from ludometry.core.lazy import loader
 from ludometry.guess.advice import Advice, Candidates, Score, candidates, score, suggest
 from ludometry.guess.protocol import Game
 from ludometry.guess.registry import game
@@ -60,10 +60,4 @@ if TYPE_CHECKING:
     from ludometry.guess.reviews import Review, review
     from ludometry.guess.targets import read_targets
 else:
-
-    def __getattr__(name: str) -> object:
-        """A plain suggestion should not wait for what it does not use."""
-        for module, names in _LOADED_ON_FIRST_USE.items():
-            if name in names:
-                return getattr(import_module(f"{__name__}.{module}"), name)
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    __getattr__ = loader(__name__, _LOADED_ON_FIRST_USE)

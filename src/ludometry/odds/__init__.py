@@ -1,10 +1,10 @@
 """Decks and dice: ask a question, get its exact distribution, and confirm it by dealing cards."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from ludometry.core.distribution import Distribution
 from ludometry.core.fit import Check
+from ludometry.core.lazy import loader
 from ludometry.odds.answer import Answer, Odds
 from ludometry.odds.deck import Deck
 from ludometry.odds.exact.budget import TooLargeError
@@ -46,10 +46,4 @@ if TYPE_CHECKING:
     from ludometry.odds.game_files import GameFile, Report, read_game
     from ludometry.odds.studies import DeckTemplate, Study, study
 else:
-
-    def __getattr__(name: str) -> object:
-        """A plain question should not wait for what it does not use."""
-        for module, names in _LOADED_ON_FIRST_USE.items():
-            if name in names:
-                return getattr(import_module(f"{__name__}.{module}"), name)
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    __getattr__ = loader(__name__, _LOADED_ON_FIRST_USE)
