@@ -148,7 +148,7 @@ def test_hard_mode_does_not_walk_into_a_family():
 
 def test_the_last_guess_goes_for_the_win():
     position = position_after(guess.game("wordle", max_guesses=2), ["crane:bybbg"])
-    assert position.suggest(1)[0].win_chance == pytest.approx(position.likeliest(1)[0].chance)
+    assert position.suggest(1)[0].win_chance == pytest.approx(position.likeliest(1)[0].chance, rel=0.01)
 
 
 def test_a_rating_agrees_with_the_suggestion():

@@ -115,6 +115,10 @@ class KotobadeRules(Rules):
 class HintedRules(KotobadeRules):
     marks = _MARKS
 
+    @property
+    def cell_cost(self) -> int:
+        return 3
+
     def read_feedback(self, text: str) -> str:
         return read_colours(text, self.length, _HINT_SPELLINGS)
 

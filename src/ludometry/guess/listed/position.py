@@ -162,7 +162,7 @@ class ListedPosition:
         is_candidate = np.zeros(len(self.game.lexicon.words), np.bool_)
         is_candidate[self.candidates] = True
         guesses = np.concatenate([_spread(self.by_chance), _spread(self.probes[~is_candidate[self.probes]])])
-        cells //= np.min_scalar_type(self.game.rules.pattern_count).itemsize  # Wider cells are slower.
+        cells //= self.game.rules.cell_cost
         cells = max(cells, _CELLS_FOR_EACH_WORD * len(is_candidate))
         if self.count * len(guesses) <= (3 * cells if count <= _SHORT_RANKING else _MOST_CELLS_RANKED):
             return guesses

@@ -52,6 +52,11 @@ class Rules:
         """Every pattern is below this."""
         return int(len(self.marks) ** self.length)
 
+    @property
+    def cell_cost(self) -> int:
+        """Roughly how long a cell of the table takes to fill and to read, where Wordle's takes 1."""
+        return np.min_scalar_type(self.pattern_count).itemsize
+
     def pattern(self, feedback: str) -> int:
         return sum(self.marks.index(mark) * len(self.marks) ** slot for slot, mark in enumerate(feedback))
 
