@@ -149,7 +149,7 @@ class PosteriorForm(TypedDict):
     informative: bool
     mean: float
     median: float
-    interval: tuple[float, float]
+    interval: list[float]
     level: float
     noticed_mean: float
     apparent_fatality: float

@@ -124,7 +124,7 @@ def value(heights: Heights) -> Result:
     """Zeta at sigma + it, with Hardy's Z and theta on the critical line."""
     from ludometry.zeta import values
 
-    return values(heights.t, heights.sigma)
+    return values(heights.t, heights.sigma, jobs=1)
 
 
 @job(router, "/zeros", form=ZerosForm)

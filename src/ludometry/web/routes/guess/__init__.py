@@ -9,8 +9,15 @@ from ludometry.guess import mahjong
 from ludometry.guess.mahjong import Waits
 from ludometry.web import limits
 from ludometry.web.jobs import Body, job
+from ludometry.web.routes.files import Upload, uploaded
 from ludometry.web.routes.guess import boards
-from ludometry.web.routes.guess.forms import BestOpenersForm, HandsForm, OptimumForm
+from ludometry.web.routes.guess.forms import (
+    BestOpenersForm,
+    ComparisonForm,
+    HandsForm,
+    OptimumForm,
+    VerdictForm,
+)
 from ludometry.web.routes.guess.setup import Count, Setup, Turn
 
 __all__ = ["Turn", "next_guesses", "router"]
@@ -51,6 +58,21 @@ class Trial(Setup):
     """The answers to play; by default, all."""
     opener: list[str] = Field(default=[])
     strategy: str | None = None
+
+
+class Way(Body):
+    opener: list[str] = Field(default=[])
+    strategy: str | None = None
+
+
+class Contest(Setup):
+    contenders: dict[str, Way]
+    """By their labels."""
+    targets: list[str] | None = None
+
+
+class Saved(Setup):
+    tree: Upload
 
 
 class Ranking(Setup):
@@ -120,6 +142,14 @@ def evaluate(trial: Trial) -> guess.Evaluation:
     return guess.evaluate(trial.made(), trial.targets, openers=trial.opener, strategy=trial.strategy, jobs=1)
 
 
+@job(router, "/compare", form=ComparisonForm)
+def compare(contest: Contest) -> guess.Comparison:
+    """Evaluate several openers or strategies on the same targets."""
+    game, ways = contest.made(), contest.contenders.items()
+    contenders = {label: guess.Contender(game, way.opener, way.strategy) for label, way in ways}
+    return guess.compare(contenders, contest.targets, jobs=1)
+
+
 @job(router, "/openers")
 def openers(ranking: Ranking) -> guess.Openers:
     """The best first guesses, and where one's own stand."""
@@ -148,6 +178,14 @@ def optimal_openers(search: OpenerSearch) -> Result:
 
     effort = Effort(jobs=1, memory=_SEARCH_MEGABYTES, time_limit=search.time_limit)
     return best_openers(search.made(), search.limit, effort=effort)
+
+
+@job(router, "/verify", form=VerdictForm)
+def verify(saved: Saved) -> Result:
+    """Whether a saved tree wins every answer, legally and in time."""
+    from ludometry.guess import optimal
+
+    return optimal.verify(optimal.read_tree(saved.made(), uploaded(saved.tree)))
 
 
 @job(router, "/waits")

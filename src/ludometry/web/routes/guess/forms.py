@@ -1,8 +1,21 @@
 """The JSON of the guessing games, where it is not just the fields of a result that loads quickly."""
 
+from dataclasses import dataclass
+
 from typing_extensions import TypedDict
 
 from ludometry.core.results import Method
+from ludometry.guess import Evaluation
+
+
+@dataclass(frozen=True)
+class LabelledEvaluation(Evaluation):
+    label: str
+
+
+class ComparisonForm(TypedDict):
+    method: Method
+    evaluations: list[LabelledEvaluation]
 
 
 class SearchForm(TypedDict):
@@ -29,6 +42,16 @@ class ProvenOpenerForm(TypedDict):
 
 class BestOpenersForm(SearchForm):
     openers: list[ProvenOpenerForm]
+
+
+class VerdictForm(TypedDict):
+    method: Method
+    valid: bool
+    answers: int
+    total: int
+    mean: float | None
+    distribution: dict[str, int]
+    faults: list[str]
 
 
 class HandsForm(TypedDict):

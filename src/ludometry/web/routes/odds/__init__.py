@@ -1,5 +1,6 @@
 """/api/odds/"""
 
+from math import prod
 from typing import Literal
 
 from fastapi import APIRouter
@@ -123,8 +124,7 @@ def parameters(asked: Asked) -> list[str]:
 def overview(asked: Asked) -> Overview:
     """An answer as the page shows it, with outcomes grouped where there are many."""
     sweeps = [len(values) for values in read_parameters(asked.set).values()]
-    for count in (len(_several(asked.question)), len(_several(asked.deck)), *sweeps):
-        limits.COMPARED.check(count)
+    limits.COMPARED.check(len(_several(asked.question)) * max(len(asked.decks()), 1) * prod(sweeps))
     return overview_of(asked.study(fixed=True))
 
 

@@ -17,7 +17,7 @@ class AnswerForm(TypedDict):
     mean: NotRequired[Figure]
     variance: NotRequired[Figure]
     games: NotRequired[int]
-    intervals: NotRequired[dict[str, tuple[float, float]]]
+    intervals: NotRequired[dict[str, list[float]]]
     results: NotRequired[list[str]]
     margins: NotRequired[dict[str, "AnswerForm"]]
     ran_out: NotRequired[Figure]

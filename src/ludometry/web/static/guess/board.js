@@ -4,7 +4,7 @@ import { element, refill } from "../shared/dom.js";
 import { marksOf, tile, tilesOf } from "./tiles.js";
 
 const SOLVED = "x";
-const MOST_EMPTY_ROWS = 6;
+const [MOST_EMPTY_ROWS, MOST_EMPTY_TILES] = [6, 60];
 
 const range = (length) => [...Array(length).keys()];
 const partOf = (clue, board) => clue.feedback.split("/")[board] ?? "";
@@ -62,7 +62,8 @@ function clueRow(game, clue, row, board, onFeedback) {
 
 // With `onFeedback`, tiles can be tapped. A `draft` is the text being typed, and is null once the game is over.
 export function drawBoard(node, game, clues, { draft = null, onFeedback = null } = {}) {
-  const rows = Math.max(Math.min(game.max_guesses ?? Infinity, game.length > 10 ? 1 : MOST_EMPTY_ROWS), clues.length + 1);
+  const fitting = game.name === "mahjong" ? 1 : Math.floor(MOST_EMPTY_TILES / (game.length * game.boards));
+  const rows = Math.max(Math.min(game.max_guesses ?? Infinity, fitting, MOST_EMPTY_ROWS), clues.length + 1);
   const line = (row, content) => element("div.tiles", { role: "group", "aria-label": `Guess ${row + 1}` }, content);
   const boardOf = (board) => {
     const played = clues.filter((_, row) => !isSolved(game, clues.slice(0, row), board));

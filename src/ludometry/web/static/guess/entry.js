@@ -13,7 +13,9 @@ function keyRows({ name, keys, symbols }) {
 }
 
 export class Entry {
-  // `take(text, post)` gets an entered guess. If it is refused, the text stays. `redraw` shows the draft.
+  #entering = Promise.resolve();
+
+  // `take(text, post)` gets an entered guess. If it is refused, its text comes back. `redraw` shows the draft.
   constructor(game, parts, leaving, { take, redraw }) {
     Object.assign(this, { game, parts, take, redraw, box: parts.typed });
     this.channel = new Channel(leaving, parts.entryMessages);
@@ -30,13 +32,13 @@ export class Entry {
     return this.box.value;
   }
 
-  enter(text = this.box.value) {
+  // Guesses wait their turn, as a quick typist enters the next before the last is answered.
+  enter(text = this.draft) {
     if (!text.trim()) return;
-    const typed = this.box.value;
-    this.channel.run(async (post) => {
-      await this.take(text, post);
-      // A quick typist has begun the next guess by now.
-      this.#write(this.box.value.startsWith(typed) ? this.box.value.slice(typed.length) : this.box.value);
+    this.#write("");
+    this.#entering = this.#entering.then(async () => {
+      const refusal = await this.channel.run((post) => this.take(text, post));
+      if (refusal && !this.draft) this.#write(text);
     });
   }
 

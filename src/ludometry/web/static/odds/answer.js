@@ -61,9 +61,8 @@ function figuresOf({ figures: each, exactly }) {
 }
 
 export function answerOf({ method, passed, remarks, panels }, show, width) {
-  const badge = element("span.badge", method === "exact" ? "Exact" : "Simulated");
   return [
-    element("p.row", badge, remarks.map((remark) => element(passed ? "span.hint" : "span.error", remark))),
+    element("div.stack.tight", remarks.map((remark) => element(passed ? "p.hint" : "p.error", remark))),
     panels.map((panel) => [
       panels.length > 1 && element("h2", panel.exactly[0].name),
       figuresOf(panel),

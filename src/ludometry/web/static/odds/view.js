@@ -47,20 +47,19 @@ function mountAnswer(parts, store, leaving) {
   const channel = new Channel(leaving, parts.messages, parts.answer);
   const editors = [new Editor(parts.deck, store), new Editor(parts.question, store)];
   let overview = null;
-  let questions = [];
 
   function draw() {
     const hasTails = overview?.panels.some((panel) => panel.at_least.length);
     parts.tails.hidden = !hasTails;
-    parts.downloads.hidden = parts.explanation.hidden = !overview;
+    parts.toolbar.hidden = parts.explanation.hidden = !overview;
+    parts.method.textContent = overview?.method === "exact" ? "Exact" : "Simulated";
     if (overview) fill(parts.answer, answerOf(overview, store.state.show, roomIn(parts.answer.parentElement)));
-    else fill(parts.answer, !questions.length && element("p.hint", "Ask a question, or choose an example."));
+    else fill(parts.answer, element("p.hint", "The answer appears here as you type."));
   }
 
   async function ask(request) {
-    questions = request.question;
     const refusal = await channel.run(async (post) => {
-      overview = questions.length ? await post("odds/overview", request) : null;
+      overview = request.question.length ? await post("odds/overview", request) : null;
       editors.forEach((editor) => editor.mark(null));
       draw();
       fill(parts.accounts, overview?.accounts.map(accountOf));

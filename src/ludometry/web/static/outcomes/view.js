@@ -43,7 +43,7 @@ function sharesOf({ shares, names, noticed_split }) {
 }
 
 function characterOf({ class: key, name, ...traits }) {
-  const trait = ([what, value]) => `${what} ${typeof value === "number" ? number(value, 2) : value}${what === "angle" ? "°" : ""}`;
+  const trait = ([what, value]) => `${what}\u00a0${typeof value === "number" ? number(value, 2) : value}${what === "angle" ? "°" : ""}`;
   return [element("p.verdict", { "data-class": key }, name), element("p.hint", Object.entries(traits).map(trait).join(" · "))];
 }
 

@@ -40,7 +40,7 @@ export class Channel {
   #current = null;
 
   constructor(leaving, messages, result = messages) {
-    Object.assign(this, { messages, result });
+    Object.assign(this, { leaving, messages, result });
     leaving.addEventListener("abort", () => this.cancel());
   }
 
@@ -52,6 +52,7 @@ export class Channel {
 
   // `task` gets a function that posts. Gives the refusal, if the task ends in one.
   async run(task, delay = 0) {
+    if (this.leaving.aborted) return null;
     this.#current?.abort();
     const { signal } = (this.#current = new AbortController());
     const notes = new Set();
