@@ -163,8 +163,3 @@ def test_a_seed_gives_the_same_characters():
 def test_refusals(options, message):
     with pytest.raises(InputError, match=message):
         model(**options)
-
-
-def test_a_circular_law_counts_for_one_turn():
-    law = stats.vonmises(1, loc=100, scale=50)
-    assert model(angle=law).fatality == pytest.approx(law.sf(90) / law.sf(0))

@@ -17,6 +17,7 @@ _MARKS = (
 )
 _OTHER_SCRIPTS = ["cp1251", "koi8_r", "cp1253", "cp932", "euc_jp", "gb18030", "cp949"]
 _CONTROL_CODES = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_FENCED = re.compile(r"(\s*)```\w* *(\n.*\n) *```\s*", re.DOTALL)
 _SAMPLE_BYTES = 200_000
 
 
@@ -36,7 +37,9 @@ def decode(content: bytes, name: str) -> str:
 def _checked(text: str, name: str) -> str:
     if _CONTROL_CODES.search(text):
         raise InputError(f"{name} is not a text file")
-    return tidy(text)
+    text = tidy(text)
+    fenced = _FENCED.fullmatch(text)  # As copied from a chat or a README. Lines keep their numbers.
+    return fenced[1] + fenced[2] if fenced and "```" not in fenced[2] else text
 
 
 def _unmarked_utf16(content: bytes) -> str | None:

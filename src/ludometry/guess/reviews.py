@@ -9,7 +9,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from ludometry.core import progress
-from ludometry.core.errors import InputError, quoted
+from ludometry.core.errors import InputError, choose, quoted
 from ludometry.core.results import Method, Result, Table
 from ludometry.guess import limits
 from ludometry.guess.clues import WIDENED, is_won, note_if_unknown, read_clue
@@ -72,6 +72,8 @@ def review(
     if not typed:
         raise InputError("a review needs the guesses of a game")
     limits.GUESSES.check(len(typed))
+    if strategy is not None:  # A game that is rated exactly throughout would never look at it.
+        choose("strategy", strategy, game.strategies)
     game, answer = game.read_target(typed[-1].partition(":")[0] if answer is None else answer)
     positions = _replay(game, typed, answer)
     if not game.knows(answer):

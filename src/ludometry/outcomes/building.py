@@ -15,7 +15,7 @@ from ludometry.outcomes.calibration import fit_boundary, fit_subtlety
 from ludometry.outcomes.cartesian import CARTESIAN_KINDS, CartesianModel
 from ludometry.outcomes.classes import CLASSES, Names, Ratio, read_names, read_ratio
 from ludometry.outcomes.curves import Curve, read_curve
-from ludometry.outcomes.laws import CIRCLE, QUADRANT, Borrowed, Exponential, Law, Linear, Stepped, Uniform
+from ludometry.outcomes.laws import CIRCLE, QUADRANT, Exponential, Law, Linear, Stepped, Uniform
 from ludometry.outcomes.limits import FOLDS
 from ludometry.outcomes.models import Model
 from ludometry.outcomes.plane import Modifier, Plane
@@ -129,10 +129,12 @@ def _angle_law(options: Options, ratio: Ratio, asked: Fraction | None) -> tuple[
 
 
 def _truncated_angle_law(options: Options, name: str) -> Law:
-    from ludometry.outcomes.truncated import Normal, Truncated
-
     if name == "custom":
-        return Truncated(Borrowed(options["angle"]), CIRCLE)
+        from ludometry.outcomes.borrowed import borrow
+
+        return borrow(options["angle"], CIRCLE)
+    from ludometry.outcomes.truncated import Normal
+
     peak = read_between(_given(options, "peak", 60), "the peak", 0, CIRCLE)
     return Normal(peak, read_between(_given(options, "width", 10), "the width", 0.001, 100_000))
 
@@ -144,9 +146,9 @@ def _severity_law(options: Options) -> Law:
         return Exponential(read_between(_given(options, "rate", 1), "the rate", 1e-6, 1e6))
     if "rate" in options:
         raise InputError("a rate contradicts a severity law of your own; only the exponential law has one")
-    from ludometry.outcomes.truncated import Truncated
+    from ludometry.outcomes.borrowed import borrow
 
-    return Truncated(Borrowed(severity), inf)
+    return borrow(severity, inf)
 
 
 def _shapes(options: Options, severity: Law) -> tuple[Curve, Curve]:

@@ -3,11 +3,11 @@
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any, ClassVar, TypeAlias
+from typing import ClassVar, TypeAlias
 
 import numpy as np
 
-from ludometry.core.errors import InputError, quoted
+from ludometry.core.errors import InputError
 from ludometry.outcomes.quadrature import Floats
 
 QUADRANT, CIRCLE = 90.0, 360.0
@@ -155,37 +155,3 @@ class Exponential(Law):
     def draw(self, random: np.random.Generator, count: int) -> Floats:
         values = random.standard_exponential(count)
         return values if self.rate == 1 else values / self.rate
-
-
-class Borrowed(Law):
-    """A continuous scipy distribution, of the classic kind or of the newer one."""
-
-    name = "custom"
-
-    def __init__(self, source: Any) -> None:
-        is_classic = hasattr(source, "ppf")
-        wanted = ("pdf", "cdf", *(("sf", "ppf", "isf") if is_classic else ("ccdf", "icdf", "iccdf")))
-        try:
-            self._pdf, self._cdf, self._sf, self._ppf, self._isf = (getattr(source, name) for name in wanted)
-            is_continuous = abs(float(self._cdf(self._ppf(0.4321))) - 0.4321) < 1e-6
-        except (AttributeError, TypeError, ValueError):
-            is_continuous = False
-        if not is_continuous:
-            raise InputError(
-                f"a law must be a continuous scipy distribution with its parameters, not {quoted(source)}"
-            )
-
-    def pdf(self, x: Values) -> Floats:
-        return np.asarray(self._pdf(x))
-
-    def cdf(self, x: Values) -> Floats:
-        return np.asarray(np.clip(self._cdf(x), 0, 1))  # A circular law's goes on rising with each turn.
-
-    def sf(self, x: Values) -> Floats:
-        return np.asarray(np.clip(self._sf(x), 0, 1))
-
-    def ppf(self, chance: Values) -> Floats:
-        return np.asarray(self._ppf(chance))
-
-    def isf(self, chance: Values) -> Floats:
-        return np.asarray(self._isf(chance))

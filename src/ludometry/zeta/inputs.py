@@ -15,6 +15,7 @@ Complexes: TypeAlias = NDArray[np.complex128]
 
 CRITICAL = 0.5
 """The real part of s on the critical line."""
+_LEAST_POSITIVE = 1e-9  # Dividing by less could overflow.
 
 
 def finite(given: ArrayLike, name: str) -> Reals | Complexes:
@@ -50,6 +51,8 @@ def positive(given: float, name: str, limit: Limit | None = None) -> float:
     value = number(given, name)
     if value <= 0:
         raise InputError(f"{name} must be more than 0, not {value:g}")
+    if value < _LEAST_POSITIVE:
+        raise InputError(f"{name} must be at least {_LEAST_POSITIVE:g}, not {value:g}")
     if limit:
         limit.check(np.ceil(value))
     return value

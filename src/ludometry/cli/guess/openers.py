@@ -59,9 +59,8 @@ def openers(
     if cover and optimal:
         raise InputError("--cover and --optimal are different rankings; choose one")
     _need("--cover", cover, size=size)
-    _need(
-        "--optimal", optimal, scheduler=scheduler, checkpoint=checkpoint, memory=memory, time_limit=time_limit
-    )
+    _need("--optimal", optimal, jobs=jobs, scheduler=scheduler, checkpoint=checkpoint)
+    _need("--optimal", optimal, memory=memory, time_limit=time_limit)
     if (cover or optimal) and (own or strategy):
         hint = "; `guess optimal --opener` gives the total of one" if own and optimal else ""
         raise InputError(
