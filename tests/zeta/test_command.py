@@ -52,10 +52,10 @@ def test_plots_are_written(cli, tmp_path, options, name, start):
 
 def test_charts_show_the_curve_and_its_zeros():
     curve = zeta.stretch(0, 50)
-    paths = charts.spiral(curve).axes[0].collections[0].get_segments()
+    paths = charts.spiral_chart(curve).axes[0].collections[0].get_segments()
     drawn = np.concatenate([paths[0][:1], *(path[1:] for path in paths)])
     assert (drawn @ [1, 1j] == curve.points).all()
-    axes = charts.hardy(curve).axes[0]
+    axes = charts.hardy_chart(curve).axes[0]
     assert axes.lines[-1].get_xdata().tolist() == curve.zeros.tolist()
     assert axes.get_ylim()[1] > zeta.hardy_z(curve.t).max()
 

@@ -197,5 +197,5 @@ def test_a_broken_render_keeps_the_earlier_file(cli, tmp_path, monkeypatch, fail
 
 def test_without_the_extra_the_message_says_how_to_get_it(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "av", None)
-    with pytest.raises(InputError, match=r'pip install "ludometry\[video\]"'):
+    with pytest.raises(InputError, match=r'pip install "\.\[video\]"'):
         animate(film(), tmp_path / "a.mp4")

@@ -8,6 +8,8 @@ from ludometry.charts.style import MUTED, PALETTE, RED, new_figure, styled
 from ludometry.core.text import counted, printable
 from ludometry.guess import Comparison, Evaluation
 
+__all__ = ["evaluation_chart"]
+
 _MOST_LABELLED_BARS = 24
 _HATCHES = ("", "//", "..", "xx")  # For when the colours run out.
 

@@ -12,6 +12,8 @@ from ludometry.core.errors import InputError
 from ludometry.core.text import counted
 from ludometry.zeta import Staircase, Stretch, hardy_z
 
+__all__ = ["hardy_chart", "spiral_chart", "staircase_chart"]
+
 _EMBER = LinearSegmentedColormap.from_list("ember", ["#6b2410", "#d9660b", "#ffb02e", "#fff0c8"])
 _NIGHT_TEXT, _NIGHT_AXIS = "#b9b2a5", "#3a3731"
 _FEWEST_SHADES = 400
@@ -47,7 +49,7 @@ def _paths(x: np.ndarray, y: np.ndarray, length: int) -> list[np.ndarray]:
 
 
 @styled
-def spiral(curve: Stretch) -> Figure:
+def spiral_chart(curve: Stretch) -> Figure:
     """The path of ζ in the complex plane, brighter as t rises."""
     figure = new_figure(8, 7)
     figure.set_facecolor("black")
@@ -84,7 +86,7 @@ def spiral(curve: Stretch) -> Figure:
 
 
 @styled
-def hardy(curve: Stretch) -> Figure:
+def hardy_chart(curve: Stretch) -> Figure:
     """Z(t), with a dot at each zero."""
     if curve.sigma != 0.5:
         raise InputError(f"Z belongs to the critical line, where Re s is 0.5, not {curve.sigma:g}")
@@ -109,7 +111,7 @@ def hardy(curve: Stretch) -> Figure:
 
 
 @styled
-def staircase(stairs: Staircase) -> Figure:
+def staircase_chart(stairs: Staircase) -> Figure:
     """The count of primes up to x, under what the explicit formula makes of the zeros."""
     figure = new_figure(9, 5)
     axes = figure.add_subplot()

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 from ludometry import __version__
-from ludometry.core.errors import InputError, quoted
+from ludometry.core.errors import InputError, missing_extra, quoted
 from ludometry.core.parallel import job_count
 from ludometry.core.progress import note
 
@@ -41,7 +41,7 @@ def _connect(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError:
-        raise InputError("a scheduler needs dask: pip install 'ludometry[cluster]'") from None
+        raise missing_extra("a scheduler", "cluster") from None
     if not address.strip():
         raise InputError("the address of the scheduler is empty")
     try:

@@ -13,7 +13,7 @@ from math import lcm, sqrt
 from typing import Any, TypeAlias
 
 from ludometry.core.errors import InputError
-from ludometry.core.limits import Limit
+from ludometry.core.limits import OUTCOME_PAIRS
 from ludometry.core.polynomials import added_up
 from ludometry.core.text import fraction_text
 
@@ -21,8 +21,6 @@ Number: TypeAlias = int | Fraction
 Outcome: TypeAlias = Any
 """A number, a truth, a word such as "full_house", or a tuple of these."""
 _Operand: TypeAlias = "Distribution | Number | float"
-
-OUTCOME_PAIRS = Limit("pairs of outcomes when two distributions are combined", 10_000_000)
 
 
 def outcome_text(outcome: Outcome) -> str:

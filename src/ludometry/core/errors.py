@@ -35,6 +35,11 @@ def _excerpt(source: str, position: int) -> str:
     return f"  {before}{after}\n  {' ' * cell_width(before)}^"
 
 
+def missing_extra(what: str, extra: str) -> InputError:
+    """The error for a job that needs optional packages."""
+    return InputError(f'{what} needs the extra `{extra}`; in a clone of Ludometry, run: pip install ".[{extra}]"')
+
+
 def quoted(text: object) -> str:
     """Users' text for a message: in quotes, on one line and not too long."""
     shown = str(text)

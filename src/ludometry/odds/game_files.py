@@ -12,7 +12,7 @@ from ludometry.core.errors import InputError, choose, quoted
 from ludometry.core.files import AnyPath
 from ludometry.core.results import Method, Result, Table
 from ludometry.core.text import fraction_text
-from ludometry.odds import design_limits
+from ludometry.odds import limits
 from ludometry.odds.deck import Value
 from ludometry.odds.places import located
 from ludometry.odds.sources import is_typed
@@ -150,8 +150,8 @@ def read_game(path: AnyPath) -> GameFile:
     with located(str(path)):
         decks, queries = {}, {}
         written_decks, written_questions = (_get(document, key, dict) or {} for key in ("decks", "questions"))
-        design_limits.GAME_DECKS.check(len(written_decks))
-        design_limits.GAME_QUESTIONS.check(len(written_questions))
+        limits.GAME_DECKS.check(len(written_decks))
+        limits.GAME_QUESTIONS.check(len(written_questions))
         for name, written in written_decks.items():
             decks[name] = _read_deck(name, written, Path(path).parent)
         for name, written in written_questions.items():

@@ -47,11 +47,11 @@ def plot(
 
     stop = start + _USUAL_RANGE if stop is None else stop
     if kind == "primes":
-        figure = charts.staircase(
-            zeta.prime_staircase(stop, _USUAL_ZEROS if zeros is None else zeros, start=start)
-        )
+        stairs = zeta.prime_staircase(stop, _USUAL_ZEROS if zeros is None else zeros, start=start)
+        figure = charts.staircase_chart(stairs)
     else:
-        figure = (charts.spiral if kind == "spiral" else charts.hardy)(zeta.stretch(start, stop, sigma))
+        chart = charts.spiral_chart if kind == "spiral" else charts.hardy_chart
+        figure = chart(zeta.stretch(start, stop, sigma))
     save(figure, path)
     output.say(f"Wrote {path}")
 

@@ -7,7 +7,7 @@ from ludometry.core.errors import InputError
 from ludometry.core.files import AnyPath, read_bytes
 from ludometry.core.limits import FILE_BYTES
 from ludometry.core.sheets.delimited import find_delimiter, first_rows, read_delimited
-from ludometry.odds import design_limits
+from ludometry.odds import limits
 from ludometry.odds.deck_files.headers import is_known_heading
 from ludometry.odds.deck_files.lists import COUNTED_LINE, read_list
 from ludometry.odds.deck_files.reading import DeckFile
@@ -50,7 +50,7 @@ def read_deck(
     if content.startswith(_OLD_EXCEL):
         raise InputError(f"{name} is an old Excel file or has a password; save it as plain xlsx or as CSV")
     text = decode(content, name)
-    design_limits.DECK_FILE_TEXT.check(len(text))
+    limits.DECK_FILE_TEXT.check(len(text))
     if text.lstrip().startswith(("<?xml", "<!", "<html", "{", "[{", "%PDF")):
         raise InputError(f"{name} is neither a table nor a deck list; export it as CSV, xlsx or plain text")
     if sheet is not None:

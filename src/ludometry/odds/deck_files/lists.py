@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ludometry.core.errors import InputError, quoted
 from ludometry.core.progress import note
 from ludometry.core.text import counted
-from ludometry.odds import design_limits, limits
+from ludometry.odds import limits
 from ludometry.odds.deck import Entry, Value, folded
 from ludometry.odds.deck_files.reading import NAME, DeckFile, listed, named_deck
 
@@ -99,7 +99,7 @@ def _lines(text: str, file_name: str) -> Iterator[_Line]:
                 section = _MAIN
             continue
         where = f"{file_name}, line {number}"
-        design_limits.LINE.check(len(line), f"see {where}")
+        limits.LINE.check(len(line), f"see {where}")
         if (heading := _SECTION.fullmatch(line.lower())) and heading[1] in _SECTIONS:
             section, cards_in_section = _SECTIONS[heading[1]], 0
         elif not line.startswith(("//", "#")):

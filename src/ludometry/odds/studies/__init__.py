@@ -10,7 +10,7 @@ from typing import TypeAlias
 from ludometry.core import progress
 from ludometry.core.errors import InputError, did_you_mean, quoted
 from ludometry.core.files import AnyPath
-from ludometry.odds import design_limits, explanation
+from ludometry.odds import explanation, limits
 from ludometry.odds.deck import Deck, Value, folded
 from ludometry.odds.deck_files import DeckFile
 from ludometry.odds.places import located
@@ -51,7 +51,7 @@ def study(
     _check_all_are_used(swept, questions, decks)
     templates: list[DeckTemplate | None] = [*decks] or [None]
     total = len(questions) * len(templates) * prod(map(len, swept.values()))
-    design_limits.SWEEP_POINTS.check(total, "take larger steps, as in n=0..1000:50")
+    limits.SWEEP_POINTS.check(total, "take larger steps, as in n=0..1000:50")
     if goals and not swept and total == 1:
         raise InputError("a goal needs values to choose from, as with --set n=10..30; or use --expect")
 
@@ -73,7 +73,7 @@ def study(
                 account = explanation.explain(asked, answer, games=games, seed=own_seed) if explain else None
             verdicts = [tuple(each.judge(answer.odds) for each in kind) for kind in (goals, expectations)]
             points.append(Point(parameters, compared, answer, verdicts[0], verdicts[1], account))
-            design_limits.SWEEP_OUTCOMES.check(outcomes := outcomes + len(answer.odds), "try fewer values")
+            limits.SWEEP_OUTCOMES.check(outcomes := outcomes + len(answer.odds), "try fewer values")
             advance(1)
     return Study(questions, tuple(points), goals, expectations)
 

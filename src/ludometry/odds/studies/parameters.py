@@ -10,7 +10,7 @@ from typing import TypeAlias
 from ludometry.core.distribution import Number, outcome_text
 from ludometry.core.errors import InputError, did_you_mean, quoted
 from ludometry.core.text import tidy
-from ludometry.odds import design_limits, limits
+from ludometry.odds import limits
 from ludometry.odds.deck import Value, folded
 from ludometry.odds.expressions import apply
 from ludometry.odds.language.numbers import read_number, whole_if_possible
@@ -43,15 +43,15 @@ def read_settings(settings: Iterable[str]) -> dict[str, str]:
 
 def read_parameters(parameters: Mapping[str, Values]) -> dict[str, list[Value]]:
     """Each parameter by its folded name, with its different values in the order given."""
-    design_limits.PARAMETERS.check(len(parameters))
+    limits.PARAMETERS.check(len(parameters))
     found = {}
     for name, given in parameters.items():
         if not _NAME.fullmatch(name):
             raise InputError(f"a parameter's name is a word such as n or lands, not {quoted(name)}")
         values: list[Value] = []
-        for item in islice(_items(given), design_limits.SWEEP_POINTS.most + 1):
+        for item in islice(_items(given), limits.SWEEP_POINTS.most + 1):
             values += _values(item, name)
-            design_limits.SWEEP_POINTS.check(len(values))
+            limits.SWEEP_POINTS.check(len(values))
         if not values:
             raise InputError(f"the parameter {quoted(name)} has no values; set it like {name}=10..30")
         found[folded(name)] = list(dict.fromkeys(values))
@@ -79,7 +79,7 @@ def _values(item: object, name: str) -> list[Value]:
     if not step:
         raise InputError(f"the step of {name} cannot be 0")
     step = step if first <= last else -step
-    design_limits.SWEEP_POINTS.check(count := (last - first) // step + 1)
+    limits.SWEEP_POINTS.check(count := (last - first) // step + 1)
     return [whole_if_possible(first + index * step) for index in range(count)]
 
 
@@ -97,7 +97,7 @@ def filled_in(text: str, values: Mapping[str, Value]) -> str:
         if not (names := _NAME.findall(formula)):
             return found[0]
         try:
-            design_limits.PLACEHOLDER.check(len(formula))
+            limits.PLACEHOLDER.check(len(formula))
             for name in names:
                 if name not in values:
                     hint = did_you_mean(name, values) or f"; give it one, as with --set {name}=10..30"

@@ -11,7 +11,7 @@ from ludometry.core.errors import InputError, quoted
 from ludometry.core.results import Result
 from ludometry.core.shares import read_share
 from ludometry.core.text import tidy
-from ludometry.odds import design_limits
+from ludometry.odds import limits
 from ludometry.odds.answer import Odds
 from ludometry.odds.deck import folded
 from ludometry.odds.studies.measures import NUMBER, RELATION, RELATIONS, Measure, read_exact, read_measure
@@ -52,7 +52,7 @@ class Target(NamedTuple):
 
 def read_target(text: str) -> Target:
     """A chance alone, such as `90%`, means at least that."""
-    design_limits.TARGET_TEXT.check(len(text))
+    limits.TARGET_TEXT.check(len(text))
     if not (parts := _TARGET.fullmatch(folded(tidy(text)))):
         raise InputError(
             f"cannot read {quoted(text)}; write it like '90%', 'mean between 12 and 14' or 'P(>=15) < 0.1'"

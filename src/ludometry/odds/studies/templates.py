@@ -10,7 +10,7 @@ from ludometry.core.distribution import outcome_text
 from ludometry.core.encodings import decode
 from ludometry.core.errors import InputError, did_you_mean, quoted
 from ludometry.core.files import AnyPath, read_bytes
-from ludometry.odds import design_limits
+from ludometry.odds import limits
 from ludometry.odds.deck import Card, Deck, Entry, Value, folded
 from ludometry.odds.deck_files import DeckFile, read_deck
 from ludometry.odds.deck_files.reading import NAME
@@ -65,7 +65,7 @@ class DeckTemplate:
         deck = reading.deck
         for name, count in self.copies.items():
             deck = _with_copies(deck, name, filled_in(str(count), values or {}))
-        design_limits.TAGGED_NAMES.check(sum(map(len, self.tags.values())))
+        limits.TAGGED_NAMES.check(sum(map(len, self.tags.values())))
         for tag, names in self.tags.items():
             deck = _with_tag(deck, folded(tag), [names] if isinstance(names, str) else names)
         return replace(reading, deck=deck)
@@ -137,7 +137,7 @@ class _Names:
         if _key(text) in self.spelled:
             return [text]
         names, parts = [], re.split("[,|]", text)
-        design_limits.TAGGED_NAMES.check(len(parts))
+        limits.TAGGED_NAMES.check(len(parts))
         while parts:
             lengths = range(_MOST_COMMAS_IN_A_NAME + 1, 1, -1)
             length = next((n for n in lengths if _key(",".join(parts[:n])) in self.spelled), 1)

@@ -161,9 +161,10 @@ def stretch(span: Span) -> Result:
 @job(router, "/plot", files=PICTURES)
 def plot(span: SpanPlot) -> bytes:
     """The spiral, or Hardy's Z."""
-    from ludometry.charts.zeta import hardy, spiral
+    from ludometry.charts.zeta import hardy_chart, spiral_chart
 
-    return picture_file((spiral if span.chart == "spiral" else hardy)(span.stretch()), span.format)
+    chart = spiral_chart if span.chart == "spiral" else hardy_chart
+    return picture_file(chart(span.stretch()), span.format)
 
 
 @job(router, "/primes", form=StaircaseForm)
@@ -175,6 +176,6 @@ def primes(wanted: Primes) -> Result:
 @job(router, "/plot-primes", files=PICTURES)
 def plot_primes(wanted: PrimesPlot) -> bytes:
     """A chart of the prime staircase."""
-    from ludometry.charts.zeta import staircase
+    from ludometry.charts.zeta import staircase_chart
 
-    return picture_file(staircase(wanted.staircase()), wanted.format)
+    return picture_file(staircase_chart(wanted.staircase()), wanted.format)

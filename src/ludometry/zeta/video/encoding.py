@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 
 import numpy as np
 
-from ludometry.core.errors import InputError
+from ludometry.core.errors import InputError, missing_extra
 from ludometry.core.files import AnyPath, replacing
 from ludometry.core.parallel import job_count
 from ludometry.core.progress import note, task
@@ -140,9 +140,7 @@ def animate(film: Film, path: AnyPath, *, jobs: int | None = None) -> Video:
     try:
         import av
     except ImportError:
-        raise InputError(
-            'videos need the extra `video`; get it with: pip install "ludometry[video]"'
-        ) from None
+        raise missing_extra("a video", "video") from None
     if _FORMATS[ending].codec not in av.codecs_available:
         raise InputError(f"this build of PyAV lacks the encoder {_FORMATS[ending].codec}; try another ending")
     if ending == "gif" and film.fps > _FASTEST_GIF:

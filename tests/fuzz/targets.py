@@ -1,0 +1,93 @@
+"""A fuzz target for each parser. Any exception but `InputError` is a bug, and so is a hang.
+
+Each takes text. Its seeds are in inputs.json, along with every input that ever found a bug.
+"""
+
+import json
+import re
+from functools import cache
+from pathlib import Path
+
+from ludometry import guess, odds
+from ludometry.guess.clues import read_clue
+from ludometry.guess.mahjong import waits
+from ludometry.guess.optimal import read_tree
+from ludometry.guess.share_grids import read_grid
+from ludometry.odds.studies.parameters import filled_in, read_settings
+from ludometry.odds.studies.targets import read_target
+from ludometry.outcomes import model
+
+INPUTS = json.loads(Path(__file__).with_name("inputs.json").read_text("utf-8"))
+
+game = cache(guess.game)
+DECK = odds.parse_deck('2 a, a cost=1.5, 2 b cost=-2 colour=red|blue, rank=2..4 suit=h, "Big Elf" mixed=1|x')
+GAMES = ("wordle", "nerdle-mini", "primel", "kotobade", "mastermind", "bulls-and-cows", "dordle", "mahjong")
+NERDLES = {5: "nerdle-micro", 7: "nerdle-midi", 8: "nerdle", 10: "nerdle-maxi"}
+
+
+def with_game(text):
+    """The first character picks the game."""
+    return game(GAMES[ord(text[:1] or "0") % len(GAMES)]), text[1:]
+
+
+def questions(text):
+    question = odds.ask(text, DECK)
+    if all(step.most is not None and step.most < 5 and not step.die for step in question._problem.steps):
+        assert question.check(200, seed=1).p_value > 1e-12
+
+
+def decks(text):
+    deck = odds.parse_deck(text)
+    assert odds.parse_deck(deck.literal()).size == deck.size
+
+
+def deck_files(text):
+    odds.read_deck(text.encode(errors="replace"), "deck.txt").to_json()
+
+
+def dice(text):
+    question = odds.ask(text)
+    if len(text) < 16 and not re.search(r"\d\d|%|!|until", text):
+        assert question.check(200, seed=1).p_value > 1e-12
+
+
+def sweeps(text):
+    {"s": lambda rest: read_settings([rest]), "g": read_target}.get(
+        text[:1], lambda rest: filled_in(rest, {"n": 3, "c": "red"})
+    )(text[1:])
+
+
+def equations(text):
+    """The length picks the game, so that no mutation is wasted on a wrong one."""
+    game(NERDLES.get(len(text), "nerdle-mini")).read_guess(text)
+
+
+def tiles(text):
+    waits(text[1:]) if text.startswith("w") else game("mahjong").read_target(text)
+
+
+def clues(text):
+    chosen, typed = with_game(text)
+    chosen.conflict([read_clue(chosen, clue) for clue in typed.split(" ")])
+
+
+def share_grids(text):
+    read_grid(*with_game(text))
+
+
+def trees(text):
+    read_tree(game("mastermind", pegs=2, colours=2), text.encode(errors="replace"))
+
+
+def outcome_options(text):
+    names = ("ratio", "fatality", "names", "phase", "boost", "modulus", "subtlety", "boundary")
+    model(**dict(zip(names, text.split("|"), strict=False))).to_json()
+
+
+TARGETS = {
+    target.__name__: target
+    for target in (
+        *(questions, decks, deck_files, dice, sweeps),
+        *(equations, tiles, clues, share_grids, trees, outcome_options),
+    )
+}
