@@ -37,7 +37,8 @@ def _excerpt(source: str, position: int) -> str:
 
 def missing_extra(what: str, extra: str) -> InputError:
     """The error for a job that needs optional packages."""
-    return InputError(f'{what} needs the extra `{extra}`; in a clone of Ludometry, run: pip install ".[{extra}]"')
+    command = f'pip install ".[{extra}]"'
+    return InputError(f"{what} needs the extra `{extra}`; in a clone of Ludometry, run: {command}")
 
 
 def quoted(text: object) -> str:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from ludometry.core.errors import InputError
 from ludometry.core.progress import note
 from ludometry.core.results import Method, Result, Table
-from ludometry.guess import play_limits
+from ludometry.guess import limits
 from ludometry.guess.clues import is_won, position_after
 from ludometry.guess.filters import narrowed
 from ludometry.guess.protocol import Candidate, Clue, Game, Position, Suggestion
@@ -131,7 +131,7 @@ def candidates_in(position: Position, limit: int | None) -> Candidates:
     if not position.count:
         return Candidates("exact", 0, (), (), ())
     if position.listing() is None:
-        most = play_limits.UNLISTED_CANDIDATES
+        most = limits.UNLISTED_CANDIDATES
         limit = limit or most.most
         most.check(min(limit, position.count))
     found = position.likeliest(limit or position.count)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ludometry.core.errors import InputError, choose
 from ludometry.core.results import Method, Result, Table
-from ludometry.guess import play_limits
+from ludometry.guess import limits
 from ludometry.guess.evaluation import Evaluation, evaluate
 from ludometry.guess.protocol import Game
 
@@ -51,7 +51,7 @@ def compare(
     """Evaluate each contender, named by its label, on the same targets."""
     if not contenders:
         raise InputError("there is nothing to compare")
-    play_limits.CONTENDERS.check(len(contenders))
+    limits.CONTENDERS.check(len(contenders))
     for game, openers, strategy in contenders.values():  # A slip in the last must not waste the others' work.
         choose("strategy", strategy or game.strategies[0], game.strategies)
         for opener in openers:

@@ -9,7 +9,7 @@ from ludometry.core import progress
 from ludometry.core.errors import InputError, choose
 from ludometry.core.parallel import map_in_threads
 from ludometry.core.results import Method, Result, Table
-from ludometry.guess import limits, play_limits
+from ludometry.guess import limits
 from ludometry.guess.clues import is_won
 from ludometry.guess.protocol import Clue, Game, PlaysAll, Position
 
@@ -101,7 +101,7 @@ def draw_targets(game: Game, count: int, seed: int | None = None) -> list[str]:
 
     if count < 1:
         raise InputError(f"the number of games must be at least 1, not {count}")
-    play_limits.TARGETS.check(count)
+    limits.TARGETS.check(count)
     return game.start().sample(count, generator(seed))
 
 
@@ -113,7 +113,7 @@ def _by_variant(game: Game, targets: Iterable[str] | None) -> Mapping[Game, Sequ
         return {game: game.answers()}
     variants = defaultdict(list)
     for count, target in enumerate(targets.split() if isinstance(targets, str) else targets, 1):
-        play_limits.TARGETS.check(count)
+        limits.TARGETS.check(count)
         variant, answer = game.read_target(target)
         variants[variant].append(answer)
     if not variants:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ludometry.core.errors import InputError
 from ludometry.core.text import counted, tidy
-from ludometry.guess import limits, play_limits
+from ludometry.guess import limits
 from ludometry.guess.looks import BETWEEN_BOARDS, SOLVED
 from ludometry.guess.protocol import Game
 
@@ -60,7 +60,7 @@ def is_grid(game: Game, text: str) -> bool:
 
 def read_grid(game: Game, text: str) -> list[str]:
     """The feedback in each row of a pasted grid, whatever stands around it. Rows may be typed as letters."""
-    play_limits.GRID_CHARACTERS.check(len(text))
+    limits.GRID_CHARACTERS.check(len(text))
     if game.look.boards > 1:
         raise InputError(f"a share grid of {game.name} cannot be read; give the guesses instead")
     text = _plain(text)

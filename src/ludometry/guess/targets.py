@@ -3,7 +3,7 @@
 from ludometry.core.errors import InputError, quoted
 from ludometry.core.progress import note
 from ludometry.core.text import counted, tidy
-from ludometry.guess import play_limits
+from ludometry.guess import limits
 from ludometry.guess.entries import content_lines, entries_in
 from ludometry.guess.protocol import Game
 
@@ -20,7 +20,7 @@ def read_targets(game: Game, text: str, name: str = "the targets") -> list[str]:
                 if not _has_another_length(game, entry):
                     raise InputError(f"{name}, line {number}: {error.message}") from None
                 others.append(entry)
-        play_limits.TARGETS.check(len(targets))
+        limits.TARGETS.check(len(targets))
     if others:
         left_out = counted(len(others), "entry", "entries")
         note(

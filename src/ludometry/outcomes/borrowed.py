@@ -123,14 +123,12 @@ class _Inverted(Truncated):
         return self.ppf(random.random(count))
 
     def _solve(self, rising: Callable[[Floats], Floats], at_knots: Floats, wanted: Values) -> Floats:
+        def excess(x: Floats, /, *args: Any, **_: Any) -> Floats:
+            return np.asarray(rising(x) - args[0])
+
         after = np.searchsorted(at_knots, np.minimum(wanted, at_knots[-1])).clip(1, len(at_knots) - 1)
         low, high = self._knots[after - 1], self._knots[after]
         with np.errstate(all="ignore"):
-            found = find_root(
-                lambda x, wanted: rising(x) - wanted,
-                (low, high),
-                args=(wanted,),
-                tolerances={"xrtol": 1e-13},
-            )
+            found = find_root(excess, (low, high), args=(wanted,), tolerances={"xrtol": 1e-13})
         # Where rounding leaves no change of sign, the law is flat between the two knots.
         return np.where(found.success, found.x, np.where(wanted > at_knots[0], high, low))

@@ -16,7 +16,7 @@ from ludometry.cli.options import Csv, Jobs, Json, Plot, Seed, examples
 from ludometry.core.errors import InputError, choose, quoted
 from ludometry.core.files import read_text
 from ludometry.core.text import counted, percent
-from ludometry.guess.play_limits import CONTENDERS
+from ludometry.guess.limits import CONTENDERS
 
 _HARDEST_SHOWN = 5
 _TRUTHS = {"on": True, "yes": True, "true": True, "off": False, "no": False, "false": False}

@@ -16,7 +16,7 @@ from ludometry.core.encodings import decode
 from ludometry.core.errors import InputError
 from ludometry.core.files import read_text
 from ludometry.core.text import counted
-from ludometry.guess.play_limits import GRID_CHARACTERS
+from ludometry.guess.limits import GRID_CHARACTERS
 from ludometry.guess.protocol import Clue
 from ludometry.guess.share_grids import is_grid
 

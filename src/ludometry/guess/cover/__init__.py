@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ludometry.core.errors import InputError
 from ludometry.core.results import Method, Result, Table
-from ludometry.guess import play_limits
+from ludometry.guess import limits
 from ludometry.guess.advice import check_limit
 from ludometry.guess.protocol import Game
 
@@ -59,6 +59,6 @@ def covers(game: Game, size: int | None = None, *, limit: int | None = None) -> 
     if size is not None:
         if size < 1:
             raise InputError(f"a set needs at least 1 opener, not {size}")
-        play_limits.OPENERS_IN_SET.check(size)
+        limits.OPENERS_IN_SET.check(size)
     largest = min(_LARGEST_BY_DEFAULT, max((game.max_guesses or _LARGEST_BY_DEFAULT + 1) - 1, 1))
     return find_covers(game, range(1, largest + 1) if size is None else [size], limit)

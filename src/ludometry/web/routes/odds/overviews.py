@@ -128,7 +128,7 @@ def _panel(answers: Mapping[str, Odds]) -> Panel:
         outcomes = _likeliest(given, outcomes, _MOST_OUTCOMES)
         names = list(map(outcome_text, outcomes))
 
-    chances = {
+    chances: dict[str, list[Fraction]] = {
         name: [odds.get(x, Fraction(0)) for x in outcomes] for name, odds in zip(answers, shown, strict=True)
     }
     ordered = chances.items() if is_numeric else ()
@@ -136,7 +136,8 @@ def _panel(answers: Mapping[str, Odds]) -> Panel:
         outcomes=names,
         exactly=[_line(name, each) for name, each in chances.items()],
         at_least=[
-            _line(name, (1 - below for below in accumulate([0, *each[:-1]]))) for name, each in ordered
+            _line(name, (1 - below for below in accumulate([Fraction(0), *each[:-1]])))
+            for name, each in ordered
         ],
         at_most=[_line(name, accumulate(each)) for name, each in ordered],
         details=_details(shown[0], outcomes) if len(shown) == 1 else [],
