@@ -11,7 +11,7 @@ from ludometry import InputError
 from ludometry.odds import ask
 from ludometry.odds.exact import independent, methods
 from ludometry.odds.exact.general import by_card, by_kind
-from ludometry.odds.exact.laws import keep_best, matches, poker, streaks, sums
+from ludometry.odds.exact.laws import hole_cards, keep_best, matches, poker, streaks, sums
 from ludometry.odds.exact.stops import to_any, to_repeat, to_total
 from ludometry.odds.problem import POKER_HANDS
 from tests.odds.brute_force import ARITHMETIC, LOGIC, RELATIONS, Case, Formula, Step, brute_force, measure
@@ -153,7 +153,8 @@ def uses(question, method):
 
 
 def test_no_method_goes_untested():
-    assert set(map(methods.method, (*methods.FOR_FIXED_DRAWS, *methods.FOR_STOPS))) <= {*METHODS, poker}
+    listed = set(map(methods.method, (*methods.FOR_FIXED_DRAWS, *methods.FOR_STOPS)))
+    assert listed <= {*METHODS, poker, hole_cards}
 
 
 @pytest.mark.parametrize("method", METHODS, ids=name_of)
@@ -207,6 +208,29 @@ def test_poker_from_any_deck(size):
     assert uses(question, poker)
     assert ask(f"draw {size} given joker<2 show poker", deck).exact() == expected  # With the tracker.
     assert list(question.exact()) == [name for name in POKER_HANDS if name in expected]
+
+
+@pytest.mark.parametrize(("in_hole", "on_board"), [(1, 4), (2, 3), (2, 5), (3, 4), (2, 8), (3, 1)])
+def test_poker_with_hole_cards(in_hole, on_board):
+    make = random.Random(on_board)
+    cards = [(rank, suit) for suit in "ab" for rank in (2, 3, 4, 5, 14)]
+    cards += [make.choice(cards), (make.choice([2, 6]), "c"), None]
+    games = Counter()
+    for hole in combinations(range(len(cards)), in_hole):
+        held = [cards[at] for at in hole if cards[at]]
+        rest = [card for at, card in enumerate(cards) if at not in hole]
+        for board in combinations(rest, on_board) if sum(rank for rank, _ in held) != 5 else ():
+            games[len({suit for _, suit in held}), best_hand([*held, *filter(None, board)])] += 1
+    deck = "joker, " + ", ".join(f"rank={rank} suit={suit}" for rank, suit in cards[:-1])
+    steps = f"draw {in_hole} as hole then draw {on_board}"
+    question = ask(f"{steps} given hole.rank!=5 show hole.kinds(suit), poker", deck)
+    assert question.exact() == {game: Fraction(count, games.total()) for game, count in games.items()}
+    assert uses(question, hole_cards)
+
+
+def test_all_hole_cards_together_give_the_odds_of_seven_cards():
+    by_hole = ask("draw 2 as hole then draw 5 show hole.same(rank), poker", "standard").exact()
+    assert by_hole.margins()[1] == ask("draw 7 show poker", "standard").exact()
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,7 @@ FOR_FIXED_DRAWS = (
     "laws.sums",
     "laws.keep_best",
     "laws.poker",
+    "laws.hole_cards",
     "laws.matches",
     "laws.streaks",
     "general.by_kind",

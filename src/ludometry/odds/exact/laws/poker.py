@@ -5,12 +5,12 @@ are counted by inclusion and exclusion of the suits that hold one, which up to n
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import combinations, product
 from math import comb, prod
 from operator import getitem, mul
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from ludometry.core.polynomials import binomials, packed, width_for
 from ludometry.odds.exact.budget import Budget, cost_of_adding
@@ -26,47 +26,79 @@ from ludometry.odds.exact.laws.poker_rules import (
     are_straights,
 )
 from ludometry.odds.exact.tally import Endings, Remembered
-from ludometry.odds.problem import ACE, size_of
+from ludometry.odds.problem import ACE, Brought, Pile
 
 HOW = (
     "The hands are counted rank by rank, remembering only their pairs and sets and the current run of ranks.",
     "Flushes and straight flushes are counted in the same way, following one suit at a time, and moved up.",
 )
 
-Suit: TypeAlias = tuple[int, ...]
-"""The copies of each rank, from the ace down."""
+Stock: TypeAlias = tuple[int, int]
+"""The copies of a card in the deck, and how many of them are sure to be in the hand."""
+Suit: TypeAlias = tuple[Stock, ...]
+"""From the ace down."""
+
+
+class Pack(NamedTuple):
+    """All that matters of a deck. The suits are sorted, so their names make no difference."""
+
+    suits: tuple[Suit, ...]
+    blanks: Stock
+
+    @classmethod
+    def of(cls, pile: Pile, cards: Sequence[Brought], held: Mapping[int, int]) -> "Pack":
+        """`cards` and `held` are by kind."""
+        suits: dict[object, list[Stock]] = defaultdict(lambda: [(0, 0)] * (ACE - 1))
+        blanks = [(0, 0)]
+        for kind, copies in pile:
+            if card := cards[kind]:
+                suit, at = suits[card[1]], ACE - card[0]
+                suit[at] = suit[at][0] + copies, suit[at][1] + held.get(kind, 0)
+            else:
+                blanks.append((copies, held.get(kind, 0)))
+        return cls(tuple(sorted(map(tuple, suits.values()))), _together(blanks))
 
 
 def solve(fixed: Fixed, budget: Budget) -> Endings | None:
     hand = fixed.lone_hand("poker")
     if not hand or hand.source.replaces or len(fixed.problem.statistics) > 1:
         return None
-    values = fixed.problem.statistics[0].values
-    copies: dict[object, list[int]] = defaultdict(lambda: [0] * (ACE - 1))
-    for kind, count in hand.source.pile:
-        if card := values[kind]:
-            copies[card[1]][ACE - card[0]] += count
-    suits = sorted(map(tuple, copies.values()))
-    deal = _Deal(tuple(map(sum, zip(*suits, strict=True))), size_of(hand.source.pile), hand.size, budget)
+    ways = best_hands(Pack.of(hand.source.pile, fixed.problem.statistics[0].values, {}), hand.size, budget)
+    return fixed.from_statistics([list(ways)], list(ways.values()), budget)
 
+
+def best_hands(pack: Pack, size: int, budget: Budget) -> Counter[int]:
+    """The ways to fill a hand up to this size, by the best that it makes."""
+    deal = _Deal(pack, size, budget)
     ways = deal.by_ranks(())
-    for followed, times in _sets_of_suits(suits, hand.size // FIVE, budget):
+    for followed, times in _sets_of_suits(pack.suits, size // FIVE, budget):
         flushes = deal.by_ranks(followed)
         for best, count in flushes.items():
             ways[best] -= times * count
             ways[FLUSH] += times * count
         # Among more than five cards, the straight need not lie in the flush.
-        straights = {STRAIGHT: flushes[STRAIGHT]} if hand.size == FIVE else deal.straight_flushes(followed)
+        straights = {STRAIGHT: flushes[STRAIGHT]} if size == FIVE else deal.straight_flushes(followed)
         for best, count in straights.items():
             ways[max(best, FLUSH)] -= times * count
             ways[STRAIGHT_FLUSH] += times * count
-    ways = +ways
-    return fixed.from_statistics([list(ways)], list(ways.values()), budget)
+    return +ways
 
 
-def _sets_of_suits(suits: list[Suit], most: int, budget: Budget) -> Iterator[tuple[tuple[Suit, ...], int]]:
+def _together(stocks: Iterable[Stock]) -> Stock:
+    copies, held = zip(*stocks, strict=True)
+    return sum(copies), sum(held)
+
+
+def _ways_to_have(copies: int, held: int, most: int) -> list[int]:
+    """For 0, 1, ... and up to `most` of a card in the hand."""
+    return [0] * held + binomials(copies - held, most - held) if held <= most else [0]
+
+
+def _sets_of_suits(
+    suits: Sequence[Suit], most: int, budget: Budget
+) -> Iterator[tuple[tuple[Suit, ...], int]]:
     """Suits that could all hold a flush, with their sign times the number of sets that look the same."""
-    long_enough = [suit for suit in suits if sum(suit) >= FIVE]
+    long_enough = [suit for suit in suits if _together(suit)[0] >= FIVE]
     for number in range(1, min(most, len(long_enough)) + 1):
         budget.spend(comb(len(long_enough), number) * number)
         for followed, times in Counter(combinations(long_enough, number)).items():
@@ -74,8 +106,10 @@ def _sets_of_suits(suits: list[Suit], most: int, budget: Budget) -> Iterator[tup
 
 
 class _Deal:
-    def __init__(self, ranks: Suit, cards: int, size: int, budget: Budget) -> None:
-        self.ranks, self.blanks, self.size, self.budget = ranks or (0,), cards - sum(ranks), size, budget
+    def __init__(self, pack: Pack, size: int, budget: Budget) -> None:
+        self.blanks, self.size, self.budget = pack.blanks, size, budget
+        self.ranks = tuple(map(_together, zip(*pack.suits, strict=True))) or ((0, 0),)
+        cards, _ = _together([*self.ranks, self.blanks])
         self.width = width_for(comb(cards, min(size, cards // 2)))
 
     def by_ranks(self, suits: tuple[Suit, ...]) -> Counter[int]:
@@ -107,7 +141,7 @@ class _Deal:
         choices = {cards: self._choices(cards, units, spare) for cards in set(ranks)}
         below_aces = {cards: Remembered(partial(rules.moves, each, False)) for cards, each in choices.items()}
         aces = Remembered(partial(rules.moves, choices[ranks[0]], True))
-        level = {rules.start: packed(binomials(self.blanks, spare), units[-1])}
+        level = {rules.start: packed(_ways_to_have(*self.blanks, spare), units[-1])}
         for at, cards in enumerate(ranks):
             moves_of = below_aces[cards] if at else aces
             self.budget.spend(len(level) * len(choices[cards]) * (0.2 + 1.5 * cost))
@@ -124,7 +158,7 @@ class _Deal:
         """The shift for one card of each suit, and for any other. A suit has room to overflow by one rank."""
         units = [self.width]
         for suit in suits:
-            units.append(units[-1] * (FIVE + spare + 1 + min(max(suit), FIVE + spare)))
+            units.append(units[-1] * (FIVE + spare + 1 + min(max(suit)[0], FIVE + spare)))
         return units
 
     def _cells(self, units: list[int], other_unit: int, spare: int) -> tuple[int, list[int]]:
@@ -140,12 +174,14 @@ class _Deal:
                 full_hands.append(start + others * other_unit)
         return mask, full_hands
 
-    def _choices(self, cards: tuple[int, ...], units: list[int], spare: int) -> list[Choice]:
-        """`cards` has the copies of a rank in each suit, and then in the whole deck."""
-        *suited, in_all = cards
-        rows = [*(binomials(n, FIVE + spare) for n in suited), binomials(in_all - sum(suited), spare)]
+    def _choices(self, cards: tuple[Stock, ...], units: list[int], spare: int) -> list[Choice]:
+        """`cards` has the stock of a rank in each suit, and then in the whole deck."""
+        *suited, (copies, held) = cards
+        rows = [_ways_to_have(*stock, FIVE + spare) for stock in suited]
+        suited_copies, suited_held = _together([(0, 0), *suited])
+        rows.append(_ways_to_have(copies - suited_copies, held - suited_held, spare))
         self.budget.spend(4 * prod(map(len, rows)))
         return [
             (taken, sum(map(mul, taken, units)), prod(map(getitem, rows, taken)))
-            for taken in product(*[range(len(row)) for row in rows])
+            for taken in product(*[range(row.count(0), len(row)) for row in rows])
         ]
