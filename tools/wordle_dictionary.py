@@ -22,6 +22,8 @@ RAREST_PROBE_LEVEL = 70  # Games reject many of the words past it.
 UNLISTED = 95
 RAREST_RESERVE_ZIPF = 1.5
 RESERVE = "!"
+OFFENSIVE = set(Path(__file__).with_name("wordle_offensive.txt").read_text("utf-8").splitlines()[1:])
+"""Nobody should be dealt these as an answer, or advised to play them."""
 
 
 class Entry(NamedTuple):
@@ -39,7 +41,7 @@ class Blend(NamedTuple):
     highest_zipf: float
 
 
-BLEND = Blend(18.5, 38.6, 2.8)  # From tools/wordle_prior.py.
+BLEND = Blend(19.2, 38.2, 2.9)  # From tools/wordle_prior.py.
 
 HEADER = """\
 # Five-letter words, likeliest answer first, built by tools/wordle_dictionary.py. Licence: CC BY-SA 4.0.
@@ -108,6 +110,9 @@ def entries(scowl: dict[str, dict[str, int]]) -> list[Entry]:
         if word not in main and (is_initialism or (word in names and word not in other)):
             continue
         zipf, level = zipf_frequency(word, "en"), lower_case.get(word, UNLISTED)
+        if word in OFFENSIVE:
+            found.append(Entry(word, level, zipf, RESERVE))
+            continue
         if word not in main and zipf < (1.5 if word in other else 2.5):
             if word in other or zipf >= RAREST_RESERVE_ZIPF:
                 found.append(Entry(word, level, zipf, RESERVE))

@@ -1,5 +1,6 @@
 from collections import Counter
 from math import log2
+from pathlib import Path
 
 import pytest
 
@@ -46,6 +47,13 @@ def test_the_dictionary_wins_real_answers(original):
     result = guess.evaluate(guess.game("wordle"), targets, openers=["slate"])
     assert (result.failures, result.games) == (0, len(targets))
     assert result.mean < 3.6
+
+
+def test_offensive_words_are_never_dealt():
+    offensive = (Path(__file__).parents[2] / "tools" / "wordle_offensive.txt").read_text().splitlines()[1:]
+    game = guess.game("wordle", prior="uniform")
+    assert all(map(game.knows, offensive))
+    assert set(offensive).isdisjoint(game.answers())
 
 
 def test_hard_mode():

@@ -19,8 +19,8 @@ from ludometry.guess.priors import sigmoid_weights
 from ludometry.guess.word_files import lower_case, read_frequencies, read_words
 
 # Fitted by tools/wordle_prior.py.
-MIDPOINT, WIDTH = 3_528, 508
-_FORM_WEIGHTS = {"s": 0.002, "d": 0.012, "n": 0.7}  # Plurals, regular past forms and names.
+MIDPOINT, WIDTH = 3_514, 513
+_FORM_WEIGHTS = {"s": 0.002, "d": 0.012, "n": 0.62}  # Plurals, regular past forms and names.
 _LENGTH = 5
 _SHORTEST_WORD = 3
 
