@@ -3,7 +3,7 @@ import unicodedata
 import pytest
 
 from ludometry import InputError, guess
-from ludometry.guess.word_files import read_frequencies
+from ludometry.guess.frequency_files import read_frequencies
 
 SPANISH = ["niños", "señal", "sueño", "nidos", "árbol"]
 RUSSIAN = ["слово", "книга", "школа", "город", "время", "место", "жизнь", "земля", "народ", "закон"]
@@ -106,6 +106,10 @@ def test_further_guesses_are_probes_but_no_answers(saved):
         "   5 batch\n 900 HATCH\n  20 catch",
         'Word counts\nword,count,\nbatch,5,\n,,\nhatch,"1,200",\ncatch, 20,',
         "word;frequency\nbatch;0,5\nhatch;9e2\ncatch;2,25",
+        "word;count\nbatch;7\nhatch;35.000\ncatch;450",
+        "word;count\nbatch;7\nhatch;35\u00a0000\ncatch;450",
+        "sep=,\nword,count\nbatch,7\n hatch ,900\ncatch,450",
+        "batch: 0.5%\nhatch: 12%\ncatch: 3%",
         "rank\tword\tcount\n3\tbatch\t5\n1\thatch\t90\n2\tcatch\t20",
     ],
 )
@@ -115,7 +119,13 @@ def test_frequencies_are_read_however_they_were_saved(saved, content):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [("batch 5\nhatch n/a", "line 2: expected"), ("1 batch 5", "several numbers"), ("a b", "no line with")],
+    [
+        ("batch 5\nhatch n/a", "line 2: expected"),
+        ("word,count\nhatch,n/a\nbatch,5", "line 2: expected"),
+        ("batch 5\nhatch -3", "line 2: expected"),
+        ("1 batch 5", "several numbers"),
+        ("a b", "no line with"),
+    ],
 )
 def test_unclear_frequencies_are_refused(saved, content, message):
     with pytest.raises(InputError, match=message):

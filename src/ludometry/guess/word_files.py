@@ -1,8 +1,6 @@
-"""Reads users' word lists and frequency lists."""
+"""Reads users' word lists."""
 
-import csv
-import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable
 
 import numpy as np
@@ -14,9 +12,6 @@ from ludometry.core.text import counted
 from ludometry.guess import limits
 from ludometry.guess.entries import content_lines, entries_in
 from ludometry.guess.listed.words import Lexicon, Words
-
-_LONGEST_ROW = 1_000
-_FREQUENCY_HEADER = re.compile("count|freq", re.IGNORECASE)
 
 
 def lower_case(word: str) -> str:
@@ -78,47 +73,3 @@ def lexicon_with(
     is_possible = words.marks(possible) if possible else np.arange(len(words)) < len(own)
     is_probe = words.marks([*possible, *further]) if possible and further else np.ones(len(words), np.bool_)
     return Lexicon(words, is_possible.astype(np.float64), is_probe)
-
-
-def _cells(line: str) -> list[str]:
-    """The filled cells of a row. A comma sets cells apart only if nothing else does, as in `crane 1,200`."""
-    separator = next((each for each in "\t;" if each in line), None)
-    if separator is None and " " in line and ", " not in line and '"' not in line:
-        return line.replace(":", " ").split()
-    cells = next(
-        csv.reader([line[:_LONGEST_ROW].replace(":", ",")], delimiter=separator or ",", skipinitialspace=True)
-    )
-    return [cell.strip() for cell in cells if cell.strip()]
-
-
-def _number(cell: str) -> float | None:
-    cell = cell.replace(",", "" if re.fullmatch(r"\d{1,3}(,\d{3})+(\.\d+)?", cell) else ".")
-    return float(cell) if re.fullmatch(r"\d*\.?\d+([eE][+-]?\d+)?", cell) else None
-
-
-def read_frequencies(path: AnyPath) -> list[str]:
-    """The words of a frequency list, most frequent first. Without numbers, that is their order."""
-    rows = [(number, cells) for number, line in content_lines(read_text(path)) if (cells := _cells(line))]
-    if all(len(cells) == 1 for _, cells in rows):
-        return list(dict.fromkeys(lower_case(cells[0]) for _, cells in rows))
-    frequencies: dict[str, float] = defaultdict(float)
-    column = None
-    for number, cells in rows:
-        numbers = [_number(cell) for cell in cells]
-        found = [each for each in numbers if each is not None]
-        if not found and not frequencies:  # Titles and headers.
-            column = next((at for at, cell in enumerate(cells) if _FREQUENCY_HEADER.match(cell)), column)
-        elif len(found) == len(cells):
-            continue  # Counts from a corpus have numbers among their words.
-        elif len(found) == 1:
-            frequencies[lower_case(cells[numbers.index(None)])] += found[0]
-        elif found and column is not None and (named := numbers[min(column, len(cells) - 1)]) is not None:
-            frequencies[lower_case(cells[numbers.index(None)])] += named
-        else:
-            advice = "; with several numbers in a row, head one column 'count'" if found else ""
-            raise InputError(
-                f"{path}, line {number}: expected a word and its frequency, as in 'crane 1200'{advice}"
-            )
-    if not frequencies:
-        raise InputError(f"{path} has no line with a word and its frequency, as in 'crane 1200'")
-    return sorted(frequencies, key=frequencies.__getitem__, reverse=True)

@@ -11,12 +11,13 @@ from ludometry.core.errors import InputError, choose, quoted
 from ludometry.core.files import AnyPath
 from ludometry.core.text import tidy
 from ludometry.guess import limits
+from ludometry.guess.frequency_files import read_frequencies
 from ludometry.guess.listed.game import ListedGame, mode_of
 from ludometry.guess.listed.rules import Rules
 from ludometry.guess.listed.words import Floats, Indices, Lexicon, Words
 from ludometry.guess.looks import Look
 from ludometry.guess.priors import sigmoid_weights
-from ludometry.guess.word_files import lower_case, read_frequencies, read_words
+from ludometry.guess.word_files import lower_case, read_words
 
 # Fitted by tools/wordle_prior.py.
 MIDPOINT, WIDTH = 3_514, 513
