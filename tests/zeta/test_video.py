@@ -54,8 +54,11 @@ def test_files_suit_browsers_and_keep_their_colours(tmp_path, ending, index, dat
     content = path.read_bytes()
     assert content.rindex(index) < content.index(data)
     with av.open(str(path)) as container:
-        assert container.streams.video[0].format.name == "yuv420p"
-    assert np.median(decoded(path)[0][1], axis=(0, 1)) == pytest.approx([0x20, 0x60, 0xC0], abs=4)
+        frame = next(container.decode(video=0))
+    assert (frame.format.name, frame.colorspace) == ("yuv420p", 1)
+    # PyAV 14 does not heed that tag, which stands for BT.709, unless it is told to.
+    picture = frame.to_ndarray(format="rgb24", src_colorspace="ITU709", dst_colorspace="DEFAULT")
+    assert np.median(picture, axis=(0, 1)) == pytest.approx([0x20, 0x60, 0xC0], abs=4)
 
 
 def test_a_gif_is_slowed_to_what_browsers_play(tmp_path, notes):

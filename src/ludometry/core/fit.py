@@ -25,6 +25,11 @@ class Check(Result):
     agrees: bool
 
 
+def agreement(check: Check, tried: str = "simulated games") -> str:
+    """The sentence that every front shows."""
+    return f"{check.games:,} {tried} {'agree' if check.agrees else 'DISAGREE'} (p = {check.p_value:.3g})."
+
+
 def goodness_of_fit(chances: Mapping[Key, Fraction | float], counts: Mapping[Key, int]) -> Check:
     """Pearson's test, with rare outcomes pooled. One game with an impossible outcome refutes the answer."""
     games = sum(counts.values())

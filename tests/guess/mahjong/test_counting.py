@@ -94,6 +94,7 @@ def test_the_sampler_follows_the_prior():
     drawn = Counter(position.sample(20_000, np.random.default_rng(4)))
     assert set(drawn) <= set(weights)
     common = {answer: chance for answer, chance in chances(weights).items() if chance > 1 / 2000}
+    common.popitem()  # So that the pool of all others is never empty.
     seen, expected = [drawn[answer] for answer in common], [20_000 * chance for chance in common.values()]
     assert chisquare([*seen, 20_000 - sum(seen)], [*expected, 20_000 - sum(expected)]).pvalue > 0.001
 

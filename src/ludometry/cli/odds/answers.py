@@ -6,7 +6,7 @@ from math import sqrt
 
 from ludometry.cli import output
 from ludometry.core.distribution import Outcome, outcome_text
-from ludometry.core.fit import Check
+from ludometry.core.fit import agreement
 from ludometry.core.text import fraction_text, percent
 from ludometry.odds import Answer, Odds
 from ludometry.odds.bands import banded, bands
@@ -34,11 +34,6 @@ def show_answer(answer: Answer, in_full: bool = False) -> None:
         output.say(f"Simulated, not exact: {odds.games:,} games, with 95% intervals.")
     else:
         output.say(f"Exact. {agreement(answer.check)}" if answer.check else "Exact.")
-
-
-def agreement(check: Check) -> str:
-    verdict = "agree" if check.agrees else "DISAGREE"
-    return f"{check.games:,} simulated games {verdict} (p = {check.p_value:.2g})."
 
 
 def show_rests(answers: Sequence[Odds]) -> None:

@@ -4,8 +4,9 @@ from fractions import Fraction
 from textwrap import fill
 
 from ludometry.cli import output
-from ludometry.cli.odds.answers import BANDS, MOST_ROWS, agreement, likeliest
+from ludometry.cli.odds.answers import BANDS, MOST_ROWS, likeliest
 from ludometry.core.distribution import outcome_text
+from ludometry.core.fit import agreement
 from ludometry.core.text import fraction_text, percent
 from ludometry.odds import Explanation, Odds
 

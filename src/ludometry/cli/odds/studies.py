@@ -118,7 +118,7 @@ def _show_method(points: Sequence[Point]) -> None:
     if checks := {point.label(): point.answer.check for point in points if point.answer.check}:
         wrong = [label for label, check in checks.items() if not check.agrees]
         verdict = f"DISAGREE for {listed(wrong)}" if wrong else f"agree for all {len(checks):,} exact answers"
-        output.say(f"Simulated games {verdict} (lowest p = {min(x.p_value for x in checks.values()):.2g}).")
+        output.say(f"Simulated games {verdict} (lowest p = {min(x.p_value for x in checks.values()):.3g}).")
 
 
 def _show_goal(study: Study) -> None:

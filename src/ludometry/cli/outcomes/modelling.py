@@ -10,6 +10,7 @@ from ludometry.cli import output
 from ludometry.cli.options import Csv, Json, Plot, Seed, examples
 from ludometry.cli.outcomes.options import WORLD, Given, build, with_groups
 from ludometry.core.errors import InputError
+from ludometry.core.fit import agreement
 from ludometry.core.text import percent
 
 if TYPE_CHECKING:
@@ -76,11 +77,7 @@ def _show_model(result: "Model") -> None:
         _show_thresholds(result)
     if result.correlation is not None:
         output.say(f"Correlation of ability and deformity among survivors: {result.correlation:.3f}.")
-    if check := result.check:
-        verdict = "agree" if check.agrees else "DISAGREE"
-        output.say(f"Exact. {check.games:,} drawn cases {verdict} (p = {check.p_value:.2g}).")
-    else:
-        output.say("Exact.")
+    output.say(f"Exact. {agreement(result.check, 'drawn cases')}" if result.check else "Exact.")
 
 
 def _show_thresholds(result: "PolarModel") -> None:

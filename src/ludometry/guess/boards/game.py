@@ -94,8 +94,10 @@ class Boards:
         return self.start().sample(_GAMES_SAMPLED, generator(0))
 
     def conflict(self, clues: Sequence[Clue]) -> str | None:
+        """A clue that leaves boards out is passed over, since it does not say which."""
+        split = [(clue.guess, clue.feedback.split(BETWEEN_BOARDS)) for clue in clues]
         for board in range(self.count):
-            own = [Clue(clue.guess, clue.feedback.split(BETWEEN_BOARDS)[board]) for clue in clues]
+            own = [Clue(guess, parts[board]) for guess, parts in split if len(parts) == self.count]
             if reason := self.board.conflict([clue for clue in own if clue.feedback != SOLVED]):
                 return f"on board {board + 1}, {reason}"
         return None

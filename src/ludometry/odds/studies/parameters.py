@@ -19,6 +19,7 @@ Values: TypeAlias = Value | float | Iterable[Value | float]
 """What a parameter is set to: one value, several, or a text such as `10..30` or `1,2,5`."""
 
 _NUMBER = r"[-+]?\d+(?:\.\d+)?"
+_ARITHMETIC = re.compile(r"(?:[-+*/%() ]|[^\W\d]\w*|\d*\.?\d+\b)*+")
 _RANGE = re.compile(rf"({_NUMBER}) *\.\. *({_NUMBER})(?: *(?::|\.\.|step|by) *({_NUMBER}))?")
 _NAME = re.compile(r"(?<!\w)[^\W\d]\w*")
 # Braces without a name in them, or with a comma, are the faces of a die. In quotes they may be a mana cost.
@@ -128,6 +129,8 @@ def _worked_out(formula: str, values: Mapping[str, Value]) -> Number:
         raise SyntaxError
 
     try:
+        if not _ARITHMETIC.fullmatch(formula):  # Python's parser would print warnings about some texts.
+            raise SyntaxError
         number = value(ast.parse(formula, mode="eval").body)
     except InputError:
         raise

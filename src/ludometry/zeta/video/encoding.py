@@ -99,8 +99,8 @@ def _frame_maker(film: Film, pixels: str) -> Callable[[Plane], "VideoFrame"]:
 def add_stream(container: "OutputContainer", film: Film, ending: str, threads: int) -> "VideoStream":
     form = _FORMATS[ending]
     stream = cast("VideoStream", container.add_stream(form.codec, film.fps, dict(form.codec_options)))
-    stream.width, stream.height, stream.pix_fmt = film.width, film.height, form.pixels
     codec = stream.codec_context
+    codec.width, codec.height, codec.pix_fmt = film.width, film.height, form.pixels
     codec.thread_count, codec.thread_type = min(threads, _MOST_THREADS), "AUTO"
     if form.pixels == "yuv420p":
         codec.colorspace = codec.color_primaries = codec.color_trc = _BT709

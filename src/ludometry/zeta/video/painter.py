@@ -31,7 +31,7 @@ def _glyph(character: str, size: int) -> Plane:
     from matplotlib import get_data_path
     from PIL import Image, ImageDraw, ImageFont
 
-    font = ImageFont.truetype(Path(get_data_path(), "fonts", "ttf", "DejaVuSansMono.ttf"), size)
+    font = ImageFont.truetype(str(Path(get_data_path(), "fonts", "ttf", "DejaVuSansMono.ttf")), size)
     image = Image.new("L", (round(font.getlength("0")), sum(font.getmetrics())))
     ImageDraw.Draw(image).text((0, 0), character, fill=_TEXT_LEVEL, font=font)
     return np.asarray(image)

@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from ludometry.core.distribution import Outcome, outcome_text
 from ludometry.core.errors import InputError
-from ludometry.core.fit import Check
+from ludometry.core.fit import Check, agreement
 from ludometry.core.results import Method, Result
 from ludometry.core.text import fraction_text, percent
 from ludometry.odds import Explanation, Odds, Study
@@ -103,8 +103,7 @@ def _remarks(odds: Odds, check: Check | None) -> Iterator[str]:
     if odds.games:
         yield f"Simulated from {odds.games:,} games."
     if check:
-        verdict = "agree" if check.agrees else "DISAGREE"
-        yield f"{check.games:,} simulated games {verdict} (p = {check.p_value:.2g})."
+        yield agreement(check)
     if odds.ran_out:
         yield f"The deck runs out in {percent(odds.ran_out)} of games."
     if odds.unresolved:
