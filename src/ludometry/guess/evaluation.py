@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple, TypeAlias
 
 from ludometry.core import progress
@@ -111,10 +112,10 @@ def _by_variant(game: Game, targets: Iterable[str] | None) -> Mapping[Game, Sequ
         if listing and listing.chances.max() > 2 * listing.chances.min():
             progress.note("every known answer counts once, however rare; real answers take fewer guesses")
         return {game: game.answers()}
-    variants = defaultdict(list)
+    variants, read_target = defaultdict(list), cache(game.read_target)  # Drawn targets repeat.
     for count, target in enumerate(targets.split() if isinstance(targets, str) else targets, 1):
         limits.TARGETS.check(count)
-        variant, answer = game.read_target(target)
+        variant, answer = read_target(target)
         variants[variant].append(answer)
     if not variants:
         raise InputError("there are no targets to play")
