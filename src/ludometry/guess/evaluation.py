@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import filterfalse
 from typing import NamedTuple, TypeAlias
 
 from ludometry.core import progress
@@ -63,17 +64,19 @@ def evaluate(
     limits.GUESSES.check(len(openers))
     variants = _by_variant(game, targets)
     players = [_Player(each, [each.read_guess(guess) for guess in openers], strategy) for each in variants]
-    unknown = [] if targets is None else [t for each in variants for t in variants[each] if not each.knows(t)]
+    unknown = []
+    for variant, times in variants.items() if targets is not None else ():
+        for answer in list(filterfalse(variant.knows, times)):
+            unknown += [answer] * times.pop(answer)
     if unknown:
         named, more = unknown[:_UNKNOWN_NAMED], len(unknown) - _UNKNOWN_NAMED
         rest = f" and {more:,} more" if more > 0 else ""
         progress.note(f"not in the word list, so counted as lost: {', '.join(named)}{rest}")
-    lacking = set(unknown)
-    known = [[target for target in played if target not in lacking] for played in variants.values()]
+    played = _play(players, [list(times) for times in variants.values()], jobs)
     ended = [
         (answer, lines[answer])
-        for lines, answers in zip(_play(players, known, jobs), known, strict=True)
-        for answer in answers
+        for lines, times in zip(played, variants.values(), strict=True)
+        for answer in times.elements()
     ]
 
     lengths = Counter(len(line) for _, line in ended)
@@ -106,17 +109,19 @@ def draw_targets(game: Game, count: int, seed: int | None = None) -> list[str]:
     return game.start().sample(count, generator(seed))
 
 
-def _by_variant(game: Game, targets: Iterable[str] | None) -> Mapping[Game, Sequence[str]]:
+def _by_variant(game: Game, targets: Iterable[str] | None) -> Mapping[Game, Counter[str]]:
+    """How often each answer is to be played."""
     if targets is None:
         listing = game.start().listing()
         if listing and listing.chances.max() > 2 * listing.chances.min():
             progress.note("every known answer counts once, however rare; real answers take fewer guesses")
-        return {game: game.answers()}
-    variants, read_target = defaultdict(list), cache(game.read_target)  # Drawn targets repeat.
+        return {game: Counter(game.answers())}
+    variants: dict[Game, Counter[str]] = defaultdict(Counter)
+    read_target = cache(game.read_target)  # Drawn targets repeat.
     for count, target in enumerate(targets.split() if isinstance(targets, str) else targets, 1):
         limits.TARGETS.check(count)
         variant, answer = read_target(target)
-        variants[variant].append(answer)
+        variants[variant][answer] += 1
     if not variants:
         raise InputError("there are no targets to play")
     return variants
@@ -124,13 +129,12 @@ def _by_variant(game: Game, targets: Iterable[str] | None) -> Mapping[Game, Sequ
 
 def _play(players: Sequence["_Player"], targets: Sequence[Sequence[str]], jobs: int | None) -> list[Lines]:
     """The lines of each player against its own targets."""
-    different = [list(dict.fromkeys(some)) for some in targets]
     game, openers, strategy = players[0]
     may_be_forbidden = game.mode != "normal" and len(openers) > 1
-    if len(players) == 1 and different[0] and isinstance(game, PlaysAll) and not may_be_forbidden:
-        return [game.play_all(different[0], openers, strategy, jobs)]
-    with progress.task("Playing", sum(map(len, different))) as advance:
-        return [player.play(some, jobs, advance) for player, some in zip(players, different, strict=True)]
+    if len(players) == 1 and targets[0] and isinstance(game, PlaysAll) and not may_be_forbidden:
+        return [game.play_all(targets[0], openers, strategy, jobs)]
+    with progress.task("Playing", sum(map(len, targets))) as advance:
+        return [player.play(some, jobs, advance) for player, some in zip(players, targets, strict=True)]
 
 
 class _Player(NamedTuple):
