@@ -1,4 +1,4 @@
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import cache
 
 import numpy as np
@@ -10,7 +10,7 @@ from ludometry import guess
 from ludometry.guess.clues import position_after
 from ludometry.guess.colouring import colour
 from ludometry.guess.games.wordle import WordleRules
-from ludometry.guess.listed.estimates import GUESS, LOSS
+from ludometry.guess.listed.estimates import GUESS, LOSS, counters, estimate
 from ludometry.guess.listed.field import Field
 from ludometry.guess.listed.game import ListedGame
 from ludometry.guess.listed.playout import _still_allowed
@@ -168,3 +168,28 @@ def test_a_refused_word_is_never_suggested():
     position = position_after(guess.game("wordle"), ["crane:bybbg"])
     best = position.suggest(1)[0].guess
     assert best not in {each.guess for each in position.without(best).suggest(20_000)}
+
+
+@pytest.mark.kernel
+@pytest.mark.parametrize("answers", [1, 7, 48, 49, 130])
+@pytest.mark.parametrize(
+    "columns", [range(5), range(3, 73), range(0, 80, 2)], ids=["few", "abreast", "apart"]
+)
+@pytest.mark.parametrize("ranks", [20, 200])
+def test_every_way_to_estimate_ranks_each_bucket(answers, columns, ranks):
+    random, win = np.random.default_rng(answers), 2
+    table = random.integers(0, 6, (150, 80), np.uint8)
+    rows = np.sort(random.choice(150, answers, replace=False))
+    weights, by_rank = random.integers(1, 1000, 150), random.integers(1, 1000, ranks)
+
+    def cost(column):
+        ahead, total = Counter(), 0
+        for row in rows[table[rows, column] != win]:
+            total += weights[row] * by_rank[min(ahead[table[row, column]], ranks - 1)]
+            ahead[table[row, column]] += 1
+        return total
+
+    seen = counters(6)
+    for _ in range(2):
+        found = estimate(table, rows, np.array(columns), weights, by_rank, win, seen)
+        assert found.tolist() == list(map(cost, columns))

@@ -75,10 +75,19 @@ def _options(playout: Playout, answers: Indices, probes: Indices, left: int) -> 
         least_for_probe += weights[row] * by_rank[0]
     if costs[_place_of_least(costs)] <= least_for_probe or not len(probes):
         return answers, costs
-    options = np.empty(len(answers) + len(probes), np.intp)
-    for at in range(len(options)):
-        options[at] = answers[at] if at < len(answers) else probes[at - len(answers)]
-    return options, estimate(table, answers, options, weights, by_rank, playout.win, playout.seen)
+    of_probes = estimate(table, answers, probes, weights, by_rank, playout.win, playout.seen)
+    return _joined(answers, probes), _joined(costs, of_probes)
+
+
+@kernel
+def _joined(first: Integers, second: Integers) -> Integers:
+    """numba takes long to compile `np.concatenate`."""
+    both = np.empty(len(first) + len(second), np.int64)
+    for at in range(len(first)):
+        both[at] = first[at]
+    for at in range(len(second)):
+        both[len(first) + at] = second[at]
+    return both
 
 
 @kernel
