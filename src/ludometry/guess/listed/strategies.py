@@ -21,6 +21,8 @@ _RARELY_TIED = 60
 _FEW, _MANY, _TOO_MANY = 150, 600, 3_300
 _CHANCE_PLAYED_OUT = 0.995
 """Of more than a few answers, only the likeliest are played out."""
+_FINALISTS = 1_000
+"""Where most answers are very unlikely, only so many guesses are rated against those too."""
 _RESCUES = 400
 _SMALLEST_POOL = 100
 _HARD_MODE_POOL = 4  # Few probes stay allowed, so the pool is this much larger.
@@ -94,8 +96,12 @@ class FewestGuesses:
         return trial.field.guesses_for(costs - LOSS * lost)[costs < NEVER]
 
     def _by_estimate(self, position: "ListedPosition", count: int) -> tuple[Indices, Integers]:
-        guesses = position.shortlist(count, self.cells)
-        estimates = position.field.estimates(position.codes(guesses), _by_rank(position))
+        guesses, field, by_rank = position.shortlist(count, self.cells), position.field, _by_rank(position)
+        likely = field.likeliest(field.holding(_CHANCE_PLAYED_OUT))
+        if len(field) > max(2 * len(likely), _FEW) and 2 * max(count, _FINALISTS) < len(guesses):
+            rough = likely.estimates(position.codes(guesses), by_rank)
+            guesses = guesses[np.sort(np.argsort(rough, kind="stable")[: max(count, _FINALISTS)])]
+        estimates = field.estimates(position.codes(guesses), by_rank)
         order = np.argsort(estimates, kind="stable")
         return guesses[order], estimates[order]
 
