@@ -30,6 +30,12 @@ def best_seconds(work: Callable[[], object], repeats: int = 5) -> float:
     return min(seconds(work) for _ in range(repeats))
 
 
+def best_in_turns(*works: Callable[[], object], repeats: int = 9) -> list[float]:
+    """The quickest run of each. They take turns, so that a slow spell of the machine meets them all."""
+    rounds = [[seconds(work) for work in works] for _ in range(repeats)]
+    return [min(times) for times in zip(*rounds, strict=True)]
+
+
 def run_quietly(command: Sequence[str]) -> str:
     """Python may cache bytecode here, as pip does for an installed package and did for the peers."""
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}

@@ -6,7 +6,7 @@ import numpy as np
 
 from benchmarks.harness import (
     LUDOMETRY,
-    best_seconds,
+    best_in_turns,
     duration,
     peak_megabytes,
     process_seconds,
@@ -26,8 +26,7 @@ def shuffle_whole_decks(games: int) -> np.ndarray:
 
 def simulator() -> None:
     question = ask(*HIGH_SOCIETY)
-    ours = best_seconds(lambda: question.simulate(1_000_000, seed=1))
-    numpy = best_seconds(lambda: shuffle_whole_decks(1_000_000))
+    ours, numpy = best_in_turns(lambda: question.simulate(10**6, seed=1), lambda: shuffle_whole_decks(10**6))
     measured = f"{duration(ours)}; numpy shuffling {duration(numpy)}: {numpy / ours:.1f} times"
     row("A million games of High Society", measured, "5 times", numpy / ours >= 5)
     memory = peak_megabytes([*COMMAND, "--simulate", "30000000"])

@@ -1,9 +1,12 @@
 """Rolling beside numpy's two random arrays, and the commands as whole processes."""
 
+from functools import partial
+
 import numpy as np
 
 from benchmarks.harness import (
     LUDOMETRY,
+    best_in_turns,
     best_seconds,
     duration,
     peak_megabytes,
@@ -40,8 +43,8 @@ def two_random_arrays() -> None:
 def rolling() -> None:
     for name, options in MODELS.items():
         world = model(**options)
-        numpy = best_seconds(two_random_arrays)
-        counted, kept = (best_seconds(lambda f=f, w=world: f(w, COUNT, seed=1)) for f in (tally, roll))
+        ways = (partial(way, world, COUNT, seed=1) for way in (tally, roll))
+        numpy, counted, kept = best_in_turns(two_random_arrays, *ways)
         measured = f"{counted / numpy:.1f} times counted, {kept / numpy:.1f} kept; numpy {duration(numpy)}"
         row(f"Roll and classify 4 million, {name}", measured, "3 times", max(counted, kept) <= 3 * numpy)
 
