@@ -6,6 +6,7 @@
 import sys
 import tempfile
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -114,19 +115,28 @@ def with_matplotlib(film: zeta.Film, frames: range, path: Path, threads: int) ->
 
 def video() -> None:
     film = zeta.film(preset="hour")
+    bare = replace(film, look=replace(film.look, axes=False, pulse=False, readout=False))
     with tempfile.TemporaryDirectory() as folder:
 
-        def frame_rate(render: Callable[..., None], second: int, count: int, threads: int) -> float:
-            frames, path = range(60 * second, 60 * second + count), Path(folder, "spiral.mp4")
+        def frame_rate(render: Callable[..., None], film: zeta.Film, frames: range, threads: int) -> float:
+            path = Path(folder, "spiral.mp4")
             render(film, frames[:1], path, threads)
-            return count / seconds(partial(render, film, frames, path, threads))
+            return len(frames) / seconds(partial(render, film, frames, path, threads))
 
         for second, place in ((30, "first minute"), (3590, "last minute")):
-            ours, threaded = (frame_rate(with_ludometry, second, 300, threads) for threads in (1, CORES))
-            theirs = frame_rate(with_matplotlib, second, 90 if second < 60 else 20, 1)
+            frames = range(60 * second, 60 * second + 300)
+            runs = [
+                (with_ludometry, bare, frames, 1),
+                (with_ludometry, film, frames, 1),
+                (with_ludometry, film, frames, CORES),
+                (with_matplotlib, bare, frames[: 90 if second < 60 else 20], 1),
+            ]
+            in_turns = [[frame_rate(*run) for run in runs] for _ in range(5)]
+            alike, full, threaded, theirs = map(max, zip(*in_turns, strict=True))
             work = f"1080p frames a second in the hour's {place}"
-            measured = f"{ours:.0f}, {ours / theirs:.1f}× matplotlib's {theirs:.1f}"
-            row(f"{work}, one core", measured, "4×, and over 60", ours > max(60, 4 * theirs))
+            for what, ours in (("the trail alone", alike), ("with axes, pulses and text", full)):
+                measured = f"{ours:.0f}, {ours / theirs:.1f}× matplotlib's {theirs:.1f}"
+                row(f"{work}, one core, {what}", measured, "4×, and over 60", ours > max(60, 4 * theirs))
             row(f"{work}, {CORES} threads", f"{threaded:.0f}")
 
 

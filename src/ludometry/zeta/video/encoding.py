@@ -35,11 +35,11 @@ class _Format(NamedTuple):
 
 
 # Little moves between frames, so x264's look-ahead and motion search cost more time than they save in bytes.
-# Its cheap tools are turned back on. Colour gets finer steps than brightness, or thin, dim lines turn grey.
+# Only CABAC is turned back on. Colour gets finer steps than brightness, or thin, dim lines turn grey.
 _H264 = {
     "preset": "ultrafast",
     "qp": "23",
-    "x264-params": "cabac=1:8x8dct=1:keyint=300:chroma-qp-offset=-6",
+    "x264-params": "cabac=1:keyint=300:chroma-qp-offset=-6",
 }
 _FORMATS = {
     "mp4": _Format("libx264", "yuv420p", _H264, {"movflags": "+faststart"}),
