@@ -201,6 +201,19 @@ def test_outcomes_follow_their_sliders(page):
     page.emulate_media(media="screen")
 
 
+@pytest.mark.parametrize("model", ["polar", "ace-biased"])
+def test_the_outcomes_chart_is_stacked_on_a_phone(page, model):
+    visit(page, f"#v1/outcomes?model={model}")
+    chart = page.locator("#map img")
+    expect(chart).to_be_visible()
+    wide = chart.get_attribute("src")
+    page.set_viewport_size({"width": 360, "height": 740})
+    expect(chart).not_to_have_attribute("src", wide)
+    chart.evaluate("image => image.decode()")
+    place = chart.bounding_box()
+    assert place["x"] + place["width"] <= 360 < place["height"]
+
+
 def test_the_spiral_runs_and_pauses(page):
     visit(page, "#v1/zeta?start=13&pace=3")
     expect(page.locator("#latest")).to_have_text("14.1347")

@@ -30,8 +30,8 @@ def percent_ticks() -> FuncFormatter:
     return FuncFormatter(lambda share, _: f"{share * 100:.8g}%")
 
 
-def name(model: Model, key: str) -> str:
-    return fill(printable(model.names[key]), 20)
+def name(model: Model, key: str, after: str = "") -> str:
+    return fill(printable(model.names[key]) + after, 20)
 
 
 def world(model: Model) -> str:

@@ -53,5 +53,5 @@ def threshold_lines(plane: Plane, reach: float) -> list[tuple[Floats, Floats]]:
 def legend_entries(model: Model, shares: list[float]) -> tuple[list[Patch], list[str]]:
     patches = [Patch(facecolor=tint(COLOURS[key], 0.55), edgecolor=COLOURS[key]) for key in CLASSES]
     return patches, [
-        f"{name(model, key)}  {percent(share)}" for key, share in zip(CLASSES, shares, strict=True)
+        name(model, key, f"  {percent(share)}") for key, share in zip(CLASSES, shares, strict=True)
     ]

@@ -25,6 +25,9 @@ _FEW_DOTS = 30
 _DOT_COLOURS = {"fatal": COLOURS["fatal"], "marked": "#00795a", "gifted": "#a86a00", "hidden": "#1f7fb8"}
 _ROOM_PER_LETTER = 0.008
 _REGION_TINTS = {"fatal": 0.16, "marked": 0.24, "gifted": 0.42, "hidden": 0.34}
+# The figure's size in inches, then the shares of it that the whole plane and the quadrant take.
+_SIDE_BY_SIDE = (9, 5.8), (0.02, 0.15, 0.45, 0.67), (0.54, 0.17, 0.44, 0.65)
+_STACKED = (4.2, 9.2), (0.04, 0.525, 0.92, 0.33), (0.15, 0.14, 0.8, 0.345)
 
 
 def _surviving_angles(plane: Plane) -> Floats:
@@ -95,16 +98,20 @@ def _label_thresholds(axes: Axes, model: PolarModel, reach: float) -> None:
 
 
 @styled
-def map_chart(model: Model, rolls: Rolls | None = None) -> Figure:
-    """The regions of the plane, with these characters on it or else a fixed sample of cases."""
+def map_chart(model: Model, rolls: Rolls | None = None, *, narrow: bool = False) -> Figure:
+    """The regions of the plane, with these characters on it or else a fixed sample of cases.
+
+    A `narrow` chart stacks its two panels, for a phone or a column of text.
+    """
     plane = (model := as_polar(model))._plane
     dots = roll(model, _DOTS, seed=1) if rolls is None else rolls
     reach = max(severity_reach(plane), 1.05 * dots.severity.max() if len(dots) <= _FEW_DOTS else 0)
     about = ", ".join(filter(None, (world(model), f"{model.angle_law} angle", modifier_text(model.modifier))))
-    figure = headed_figure("The map of outcomes", f"{about}. Each dot is a case.", 9, 5.8)
+    size, *panels = _STACKED if narrow else _SIDE_BY_SIDE
+    figure = headed_figure("The map of outcomes", f"{about}. Each dot is a case.", *size)
     # A fixed layout keeps the map still as its numbers change, and halves the time to draw it.
     figure.set_layout_engine("none")
-    whole, quadrant = figure.add_axes((0.02, 0.15, 0.45, 0.67)), figure.add_axes((0.54, 0.17, 0.44, 0.65))
+    whole, quadrant = map(figure.add_axes, panels)
     for axes in (whole, quadrant):
         _paint_plane(axes, plane, reach)
     on_map = dots.severity <= reach
@@ -125,7 +132,6 @@ def map_chart(model: Model, rolls: Rolls | None = None) -> Figure:
     _label_thresholds(quadrant, model, reach)
     _label_regions(quadrant, model, reach)
     _label(whole, name(model, "fatal"), 240, 0.7 * reach)
-    figure.legend(
-        *legend_entries(model, list(model.shares.values())), loc="lower center", ncols=4, fontsize=10
-    )
+    entries = legend_entries(model, list(model.shares.values()))
+    figure.legend(*entries, loc="lower center", ncols=2 if narrow else 4, fontsize=10)
     return figure

@@ -38,15 +38,18 @@ def _unmodified(model: Model) -> str:
 
 
 @styled
-def regimes_chart(model: Model) -> Figure:
-    """The chances of the two draws of both Cartesian models, against the noticed share."""
-    figure = headed_figure("The two draws behind a case", f"{world(model)}, in the Cartesian models", 9, 4.8)
+def regimes_chart(model: Model, *, narrow: bool = False) -> Figure:
+    """The chances of the two draws of both Cartesian models, against the noticed share.
+
+    A `narrow` chart stacks its two panels, for a phone or a column of text.
+    """
+    size = (4.2, 7.6) if narrow else (9, 4.8)
+    figure = headed_figure("The two draws behind a case", f"{world(model)}, in the Cartesian models", *size)
+    panels = figure.subplots(2, 1) if narrow else figure.subplots(1, 2)
     kinds = sorted(CARTESIAN_KINDS, key=lambda kind: kind != model.kind)
     grid = 1 - np.linspace(1, 0, 200) ** 2  # Finer towards 1, where the curves are steep.
     fractions = [[regime_fractions(kind, model.ratio, Fraction(x)) for x in grid] for kind in kinds]
-    for axes, draw, visible in zip(
-        figure.subplots(1, 2), ("body", "ability"), ("marked", "gifted"), strict=True
-    ):
+    for axes, draw, visible in zip(panels, ("body", "ability"), ("marked", "gifted"), strict=True):
         _frame(axes, _NOTICED_AXIS)
         axes.set_title(f"The {draw}", size=11)
         ends = []

@@ -97,6 +97,8 @@ class Plot(World):
     """Characters to mark on the map: the same that `roll` gives with this `given` and `seed`."""
     given: str | None = None
     seed: int | None = None
+    narrow: bool = False
+    """Stack the two panels of `map` and `regimes`, for a phone."""
     format: PictureFormat = "svg"
 
 
@@ -228,9 +230,9 @@ def plot(wanted: Plot) -> bytes:
     if wanted.count:
         rolls = outcomes.roll(made, wanted.count, given=wanted.given, seed=wanted.seed)
     draw = {
-        "map": lambda: charts.map_chart(made, rolls),
+        "map": lambda: charts.map_chart(made, rolls, narrow=wanted.narrow),
         "density": lambda: charts.density_chart(made),
-        "regimes": lambda: charts.regimes_chart(made),
+        "regimes": lambda: charts.regimes_chart(made, narrow=wanted.narrow),
         "shares": lambda: charts.shares_chart(made),
         "fatality": lambda: charts.fatality_chart(made),
         "counts": lambda: charts.counts_chart(made, outcomes.census(made, wanted.cases)),

@@ -6,6 +6,7 @@ import { UNMODIFIED, mountSliders } from "./sliders.js";
 const WORLD = { model: "polar", preset: "", ratio: "90:9:1", names: "", ...UNMODIFIED };
 const POLAR_ONLY = ["preset", "angle", "peak", "width", "phase", "modulus", "boost"];
 const MILLISECONDS_OF_SLIDING = 120;
+const PHONE = matchMedia("(max-width: 40rem)");
 
 export const blank = { ...WORLD, given: "", seed: "", die: "d100" };
 export const first = {};
@@ -25,6 +26,11 @@ function worldOf(state) {
 
 function rollOf({ seed, given }) {
   return seed ? { count: 1, seed: Math.round(numberIn(seed, 0, Number.MAX_SAFE_INTEGER, 0)), given: given || null } : null;
+}
+
+function chartOf(state) {
+  const chart = state.model === "polar" ? { ...rollOf(state), chart: "map" } : { chart: "regimes" };
+  return { ...worldOf(state), ...chart, narrow: PHONE.matches };
 }
 
 function sharesOf({ shares, names, noticed_split }) {
@@ -80,8 +86,9 @@ export function mount(root, store, leaving) {
         const image = parts.map.firstChild ?? parts.map.appendChild(element("img"));
         Object.assign(image, { src: URL.createObjectURL(picture), alt });
       }, MILLISECONDS_OF_SLIDING),
-    (state) => (state.model === "polar" ? { ...worldOf(state), ...rollOf(state), chart: "map" } : { ...worldOf(state), chart: "regimes" }),
+    chartOf,
   );
+  PHONE.addEventListener("change", () => store.set({}), { signal: leaving });
 
   store.watch(
     (request) =>
