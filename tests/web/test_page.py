@@ -32,28 +32,18 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium, args=[*OFFLINE, "--disable-gpu"])
 
 
-@pytest.fixture(scope="module")
-def tab(browser, server):
-    tab = browser.new_page(base_url=server.address)
-    tab.set_default_timeout(PATIENCE)
-    tab.troubles = []
-    tab.on("console", lambda message: message.type == "error" and tab.troubles.append(message.text))
-    tab.on("pageerror", lambda error: tab.troubles.append(error.stack))
-    tab.on("dialog", lambda dialog: (tab.troubles.append(dialog.message), dialog.dismiss()))
-    return tab
-
-
 @pytest.fixture
-def page(tab):
-    tab.troubles.clear()
-    tab.set_viewport_size({"width": 1200, "height": 900})
-    yield tab
-    assert tab.troubles == []
-
-
-def visit(page, link):
-    page.evaluate("document.querySelector('main')?.replaceChildren()")
-    page.goto(f"/{link}")
+def page(browser, server):
+    """A tab for each test, so that no held request or stopped clock outlasts it."""
+    page = browser.new_page(base_url=server.address, viewport={"width": 1200, "height": 900})
+    page.set_default_timeout(PATIENCE)
+    troubles = []
+    page.on("console", lambda message: message.type == "error" and troubles.append(message.text))
+    page.on("pageerror", lambda error: troubles.append(error.stack))
+    page.on("dialog", lambda dialog: (troubles.append(dialog.message), dialog.dismiss()))
+    yield page
+    page.close()
+    assert troubles == []
 
 
 def box(page, name):
@@ -75,8 +65,13 @@ def reload_once_the_link_has(page, text):
     page.reload()
 
 
+def stop_the_clock(page):
+    page.clock.install(time=0)
+    page.clock.pause_at(3600)
+
+
 def test_odds_follow_typing_and_mark_errors(page):
-    visit(page, "")
+    page.goto("/")
     expect(page.locator("#answer")).to_contain_text("11/70")
     box(page, "Question").fill("draw 2 show drak==2")
     expect(page.locator(".editor mark")).to_have_text("drak")
@@ -92,7 +87,7 @@ def test_odds_follow_typing_and_mark_errors(page):
 
 
 def test_a_parameter_gets_a_slider(page):
-    visit(page, "#v1/odds?question=d6")
+    page.goto("/#v1/odds?question=d6")
     box(page, "Question").fill("{n}d6")
     page.get_by_role("slider", name="n").press("ArrowRight")
     expect(page.locator("#answer dd").first).to_have_text("21")
@@ -102,7 +97,7 @@ def test_a_parameter_gets_a_slider(page):
 
 
 def test_a_late_answer_never_replaces_a_newer_one(page):
-    visit(page, "#v1/odds?question=d4")
+    page.goto("/#v1/odds?question=d4")
     expect(page.locator("#answer")).to_contain_text("1/4")
     page.route("**/overview", lambda route: None, times=1)  # It is never let through.
     with page.expect_request("**/overview") as held:
@@ -113,7 +108,7 @@ def test_a_late_answer_never_replaces_a_newer_one(page):
 
 
 def test_a_dropped_deck_with_a_hostile_name_stays_text(page):
-    visit(page, "#v1/odds?question=draw+1+show+last.name")
+    page.goto("/#v1/odds?question=draw+1+show+last.name")
     expect(page.locator("#messages .error")).to_be_visible()
     drop = """([text, name]) => {
         const dataTransfer = new DataTransfer();
@@ -133,7 +128,7 @@ def test_a_dropped_deck_with_a_hostile_name_stays_text(page):
 
 
 def test_wordle_is_solved_by_keyboard_alone(page):
-    visit(page, "#v1/guess")
+    page.goto("/#v1/guess")
     expect(page.get_by_text("Best guesses")).to_be_visible()
     page.keyboard.type("crane\n")
     page.get_by_role("button", name="r, absent").press("Space")
@@ -151,7 +146,7 @@ def test_wordle_is_solved_by_keyboard_alone(page):
 
 
 def test_nerdle_is_played_on_its_keypad_and_reviewed(page):
-    visit(page, "#v1/guess?game=nerdle-micro&mode=play&seed=1")
+    page.goto("/#v1/guess?game=nerdle-micro&mode=play&seed=1")
     for symbol in "1+1=3":
         press(page, symbol)
     press(page, "Enter")
@@ -164,7 +159,7 @@ def test_nerdle_is_played_on_its_keypad_and_reviewed(page):
 
 
 def test_kotobade_waits_for_the_input_method(page):
-    visit(page, "#v1/guess?game=kotobade&mode=play&seed=1")
+    page.goto("/#v1/guess?game=kotobade&mode=play&seed=1")
     expect(page.locator("#result")).to_contain_text("Guess 1 of 12")
     box(page, "Guess").fill("カイ")
     box(page, "Guess").dispatch_event("keydown", {"key": "Enter", "isComposing": True})
@@ -175,17 +170,50 @@ def test_kotobade_waits_for_the_input_method(page):
 
 
 def test_mahjong_has_a_tile_picker(page):
-    visit(page, "#v1/guess?game=mahjong&mode=review")
-    page.route("**/assist", lambda route: None, times=1)  # Advice is slow, and not what is tested here.
-    page.get_by_label("Get help").check()
+    page.route("**/assist", lambda route: None)  # Advice is slow, and not what is tested here.
+    page.goto("/#v1/guess?game=mahjong")
     for name in ("2 of characters", "9 of bamboo", "red dragon", "east wind", "Erase"):
         press(page, name)
     expect(box(page, "Guess")).to_have_value("2m9s7z")
     expect(page.locator("#board")).to_have_text("2萬9索中")
 
 
+def test_a_mode_that_was_left_draws_no_more(page):
+    stop_the_clock(page)
+    page.goto("/#v1/guess?mode=review")
+    expect(page.locator("#finished")).to_be_visible()  # The review now waits for typing to end.
+    page.get_by_label("Get help").check()
+    box(page, "Guess").fill("cra")
+    page.clock.run_for(1000)
+    assert page.locator("#board").text_content() == "cra"
+
+
+def test_a_hint_waits_for_the_guess_to_be_shown(page):
+    page.goto("/#v1/guess?game=nerdle-micro&mode=play&seed=1&guess=1%2B1%3D2")
+    hint = page.get_by_role("button", name="Hint")
+    expect(page.locator("#result")).to_contain_text("Guess 2")
+    expect(hint).to_be_enabled()
+    page.route("**/play", lambda route: None)
+    with page.expect_request("**/play"):
+        press(page, "Undo")
+    assert hint.is_disabled()
+
+
+def test_the_old_board_takes_no_taps_while_another_game_loads(page):
+    page.goto("/#v1/guess?clue=crane:bbbbb")
+    tile = page.get_by_role("button", name="c, absent").element_handle()
+    is_under_the_pointer = """node => {
+        const { x, y, width, height } = node.getBoundingClientRect();
+        return document.elementFromPoint(x + width / 2, y + height / 2) === node;
+    }"""
+    assert tile.evaluate(is_under_the_pointer)
+    page.route("**/board", lambda route: None)
+    page.get_by_label("Game", exact=True).select_option("primel")
+    assert not tile.evaluate(is_under_the_pointer)
+
+
 def test_outcomes_follow_their_sliders(page):
-    visit(page, "#v1/outcomes")
+    page.goto("/#v1/outcomes")
     expect(page.locator("#shares dd")).to_have_text(["75.00%", "7.50%", "0.83%", "16.67%"])
     before = page.get_by_role("img", name="Map").get_attribute("src")
     page.get_by_role("slider", name="fatality").fill("45")
@@ -203,7 +231,7 @@ def test_outcomes_follow_their_sliders(page):
 
 @pytest.mark.parametrize("model", ["polar", "ace-biased"])
 def test_the_outcomes_chart_is_stacked_on_a_phone(page, model):
-    visit(page, f"#v1/outcomes?model={model}")
+    page.goto(f"/#v1/outcomes?model={model}")
     chart = page.locator("#map img")
     expect(chart).to_be_visible()
     wide = chart.get_attribute("src")
@@ -215,7 +243,7 @@ def test_the_outcomes_chart_is_stacked_on_a_phone(page, model):
 
 
 def test_the_spiral_runs_and_pauses(page):
-    visit(page, "#v1/zeta?start=13&pace=3")
+    page.goto("/#v1/zeta?start=13&pace=3")
     expect(page.locator("#latest")).to_have_text("14.1347")
     press(page, "Pause")
     amber = """canvas => canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data
@@ -230,6 +258,6 @@ def test_the_spiral_runs_and_pauses(page):
 @pytest.mark.parametrize(("link", "text"), LINKS.items(), ids=range(len(LINKS)))
 def test_saved_links_open_and_fit_a_phone(page, link, text):
     page.set_viewport_size({"width": 360, "height": 740})
-    visit(page, link)
+    page.goto(f"/{link}")
     expect(page.locator("body")).to_contain_text(text)
     assert page.evaluate("document.documentElement.scrollWidth") <= 360

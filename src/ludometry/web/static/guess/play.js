@@ -72,6 +72,7 @@ export function play(game, parts, store, leaving) {
   const entry = new Entry(game, parts, leaving, { take, redraw });
   const replay = (request) =>
     channel.run(async (post) => {
+      hint.disabled = true; // It would cancel this task.
       standing = await post("guess/play", request);
       hints = [];
       redraw();

@@ -40,6 +40,7 @@ export function mount(root, store, leaving) {
     for (const node of root.querySelectorAll("[data-only]")) node.hidden = !setup.game.startsWith(node.dataset.only);
     parts.ruleField.hidden = Boolean(GAMES[setup.game]?.hasOneMode);
     parts.entry.hidden = parts.finished.hidden = true;
+    parts.board.inert = true; // The old board stays in place, so that the page does not jump.
     for (const part of [parts.result, parts.actions, parts.legend]) fill(part);
 
     channel.run(async (post) => {
@@ -49,6 +50,7 @@ export function mount(root, store, leaving) {
       fill(parts.strategy, board.strategies.map((name, index) => element("option", { value: index ? name : "" }, name)));
       parts.strategy.value = store.state.strategy;
       fill(parts.legend, legendOf(game));
+      parts.board.inert = false;
       (MODES.get(mode) ?? assist)(game, parts, store, signal);
     });
   }

@@ -59,6 +59,7 @@ export class Channel {
     this.result.ariaBusy = "true";
     try {
       if (delay) await pause(delay);
+      signal.throwIfAborted(); // A task that posts nothing would not find out.
       await task(async (path, body) => {
         const answer = await post(path, body, signal);
         answer.notes.forEach((note) => notes.add(note));
