@@ -2,6 +2,7 @@ import io
 import json
 import os
 import shlex
+import signal
 from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
@@ -38,6 +39,14 @@ def reference():
     if not folder or not Path(folder).is_dir():
         pytest.skip("LUDOMETRY_REFERENCE_DATA does not name the folder of reference data")
     return Path(folder).resolve()
+
+
+@pytest.fixture
+def ctrl_c_heeded():
+    """Tests that run as a background job ignore Ctrl-C, and so would the processes that they start."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
 
 
 @dataclass

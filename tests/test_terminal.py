@@ -42,13 +42,10 @@ def test_a_reader_that_stops_early():
         assert (process.stderr.read(), process.wait()) == (b"", 0)
 
 
+@pytest.mark.usefixtures("ctrl_c_heeded")
 def test_ctrl_c():
     arguments = ["odds", "draw 2 show draws", "--deck", "9 draws", "--simulate", "10000000000"]
-    with subprocess.Popen(
-        [*COMMAND, *arguments],
-        stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # A background job ignores it.
-    ) as process:
+    with subprocess.Popen([*COMMAND, *arguments], stderr=subprocess.PIPE) as process:
         assert process.stderr.readline().startswith(b"note: ")  # So the work has begun.
         process.send_signal(signal.SIGINT)
         assert b"Traceback" not in process.stderr.read()

@@ -4,6 +4,8 @@ import json
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection
 
 import httpx
 import pytest
@@ -92,11 +94,13 @@ def test_a_large_body_is_refused_with_or_without_its_length(client, monkeypatch)
 
 
 def test_a_job_stops_when_its_client_leaves(client, tmp_path):
-    order(client, "nothing")
-    with pytest.raises(httpx.ReadTimeout):
-        order(client, "spin", tmp_path / "trace", timeout=1)
-    wait_for(lambda: has_stopped_growing(tmp_path / "trace"))
-    assert (tmp_path / "trace").stat().st_size < 1_000  # Its budget of time would have allowed far more.
+    trace = tmp_path / "trace"
+    with closing(HTTPConnection(client.base_url.host, client.base_url.port)) as leaver:
+        body = json.dumps({"do": "spin", "trace": str(trace)})
+        leaver.request("POST", "/api/sample", body, {"Content-Type": "application/json"})
+        wait_for(trace.exists)
+    wait_for(lambda: has_stopped_growing(trace))
+    assert trace.stat().st_size < 1_000  # Its budget of time would have allowed far more.
 
 
 def test_heavy_jobs_give_way_and_a_full_queue_answers_at_once(client, tmp_path, monkeypatch):
