@@ -41,7 +41,7 @@ export function mount(root, store, leaving) {
     parts.ruleField.hidden = Boolean(GAMES[setup.game]?.hasOneMode);
     parts.entry.hidden = parts.finished.hidden = true;
     parts.board.inert = true; // The old board stays in place, so that the page does not jump.
-    for (const part of [parts.result, parts.actions, parts.legend]) fill(part);
+    for (const part of [parts.result, parts.spoken, parts.actions, parts.legend]) fill(part);
 
     channel.run(async (post) => {
       const board = await post("guess/board", setup);
