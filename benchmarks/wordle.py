@@ -82,6 +82,9 @@ def dictionary() -> None:
             row(work, measured, f"at most {target}, none lost", mean <= target and not failures)
         else:
             row(work, measured)
+    accepted = set((LISTS / "guesses_nyt_14855.txt").read_text().split())
+    refused = sum(not accepted.issuperset(lines[answer]) for answer in original)
+    row("Games of original answers with a guess that the real game refuses", f"{refused:,}")
 
 
 if __name__ == "__main__":

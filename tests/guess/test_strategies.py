@@ -21,6 +21,7 @@ from ludometry.guess.protocol import Clue
 
 words = st.text("abcde", min_size=3, max_size=3)
 lists = st.lists(words, min_size=1, max_size=9, unique=True)
+NO_DOUBTS = np.zeros(9, bool)
 MODES = ["normal", "hard", "ultra-hard"]
 STRATEGIES = ["expected", "lookahead", "entropy", "minimax"]
 
@@ -87,7 +88,9 @@ def test_minimax_has_the_smallest_worst_bucket(answers, probes):
 def test_playing_out_with_every_option_finds_the_optimum(answers, probes):
     game = game_of(answers, probes, max_guesses=None)
     field, codes = game.start().field, game.lexicon.words.codes
-    trial = Trial(field, codes, len(codes), is_hard=False, guesses_left=-1, width=99, patience=10**9)
+    trial = Trial(
+        field, NO_DOUBTS, codes, len(codes), is_hard=False, guesses_left=-1, width=99, patience=10**9
+    )
     costs, _ = trial.compare(codes[:1], tries=1, count=1)
     optimum = fewest_total(answers[0], tuple(answers), answers + probes)
     # An option is passed over once its estimate is no better than the best so far, which can cost a little.
@@ -97,7 +100,7 @@ def test_playing_out_with_every_option_finds_the_optimum(answers, probes):
 def test_playing_out_counts_the_lost_games():
     game = game_of(["batch", "catch", "hatch", "latch", "match"], mode="hard")
     field = game.start().field
-    trial = Trial(field, field.answers, 5, is_hard=True, guesses_left=3, width=3, patience=10**6)
+    trial = Trial(field, NO_DOUBTS, field.answers, 5, is_hard=True, guesses_left=3, width=3, patience=10**6)
     costs, lost = np.array(trial.compare(field.answers[:1], tries=1, count=1)) // field.weights[0]
     assert (costs[0], lost[0]) == ((1 + 2 + 3 + 4) * GUESS + 2 * LOSS, 2)
 

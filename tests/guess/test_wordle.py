@@ -49,6 +49,22 @@ def test_the_dictionary_wins_real_answers(original):
     assert result.mean < 3.6
 
 
+@pytest.mark.parametrize("hard", [False, True])
+def test_the_real_game_accepts_the_second_guess(reference, original, hard):
+    accepted = set((reference / "wordle" / "guesses_nyt_14855.txt").read_text().split())
+    game = guess.game("wordle", hard=hard)
+    times = Counter(colour("slate", answer) for answer in original["answers"].read_text().split())
+    for feedback, _ in times.most_common(30):
+        assert guess.suggest(game, [f"slate:{feedback}"]).suggestions[0].guess in accepted
+
+
+def test_a_doubtful_word_is_suggested_once_it_is_likely():
+    game = guess.game("wordle")
+    assert "grond" in game.answers()
+    assert "grond" not in game.start().guesses()
+    assert "grond" in position_after(game, ["frond:bgggg"]).guesses()
+
+
 def test_offensive_words_are_never_dealt():
     offensive = (Path(__file__).parents[2] / "tools" / "wordle_offensive.txt").read_text().splitlines()[1:]
     game = guess.game("wordle", prior="uniform")

@@ -14,6 +14,8 @@ from ludometry.guess.listed.words import Codes, Indices, Patterns
 
 NEVER = 1 << 61
 NO_LIMIT = -1
+LONGEST_ODDS = 10
+"""A doubtful word, which the game may refuse, is not played at longer odds against the likeliest."""
 _SEARCHED_WELL, _ENOUGH_GUESSES = 30, 5
 _CELLS_FOR_A_CHECK, _CELLS_FOR_A_TRY = 3, 100  # Other work, counted as the cells that take as long.
 _RESCUE_WIDTH = 24
@@ -27,6 +29,7 @@ class Playout(NamedTuple):
     table: Patterns
     guesses: Codes
     weights: Integers
+    is_doubtful: NDArray[np.bool_]
     by_rank: Integers
     seen: Integers
     win: int
@@ -70,6 +73,9 @@ def _options(playout: Playout, answers: Indices, probes: Indices, left: int) -> 
     """The guesses to consider in a bucket, with their estimates."""
     table, weights, by_rank = playout.table, playout.weights, playout.by_rank[left if 0 < left < FAR else 0]
     costs = estimate(table, answers, answers, weights, by_rank, playout.win, playout.seen)
+    for at, row in enumerate(answers):
+        if playout.is_doubtful[row] and weights[row] * LONGEST_ODDS < weights[answers[0]]:
+            costs[at] = NEVER
     least_for_probe = 0  # It leaves every answer to a later guess.
     for row in answers:
         least_for_probe += weights[row] * by_rank[0]

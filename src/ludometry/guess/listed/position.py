@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from ludometry.core.errors import InputError
 from ludometry.guess.listed.estimates import costs_by_rank
 from ludometry.guess.listed.field import Field
+from ludometry.guess.listed.playout import LONGEST_ODDS
 from ludometry.guess.listed.strategies import EXPECTED
 from ludometry.guess.listed.words import Codes, Floats, Indices, Patterns
 from ludometry.guess.protocol import Candidate, Clue, Suggestion
@@ -83,10 +84,13 @@ class ListedPosition:
 
     @cached_property
     def allowed(self) -> Indices:
-        """The guesses to choose from."""
-        is_allowed = np.zeros(len(self.game.lexicon.words), np.bool_)
-        is_allowed[self.probes] = is_allowed[self.candidates] = True
-        return np.flatnonzero(is_allowed)
+        """The guesses that a proof has to consider."""
+        return self._with_probes(self.candidates)
+
+    def _with_probes(self, words: Indices) -> Indices:
+        is_among = np.zeros(len(self.game.lexicon.words), np.bool_)
+        is_among[self.probes] = is_among[words] = True
+        return np.flatnonzero(is_among)
 
     def _fit(self, clue: Clue, words: Indices) -> NDArray[np.bool_]:
         rules = self.game.rules
@@ -119,7 +123,7 @@ class ListedPosition:
         return self.game.rules.classes(self.codes(self.candidates))
 
     def guesses(self) -> Sequence[str]:
-        return self.game.lexicon.words.spell(self.allowed)
+        return self.game.lexicon.words.spell(self._with_probes(self._candidates_to_try()))
 
     def patterns(self, guesses: Sequence[str]) -> Patterns:
         return self.game.rules.table(self.codes(self.candidates), self.game.lexicon.words.encode(guesses))
@@ -132,6 +136,11 @@ class ListedPosition:
     def by_chance(self) -> Indices:
         """The candidates, likeliest first."""
         return self.candidates[self._order]
+
+    @cached_property
+    def is_doubtful(self) -> NDArray[np.bool_]:
+        """For each of `by_chance`, whether the game may refuse it."""
+        return ~self.game.lexicon.probes[self.by_chance]
 
     @cached_property
     def field(self) -> Field:
@@ -155,13 +164,19 @@ class ListedPosition:
         if breach:
             raise InputError(f"{self.game.mode} mode forbids {guess}: {breach}")
 
+    def _candidates_to_try(self) -> Indices:
+        chances = self.chances[self._order]
+        is_long_shot: NDArray[np.bool_] = chances * LONGEST_ODDS < chances.max(initial=0)
+        return self.by_chance[~(self.is_doubtful & is_long_shot)]
+
     def shortlist(self, count: int, cells: int) -> Indices:
         """The guesses worth rating, candidates first: all, unless their table is well past `cells`."""
         if self.count <= 2:
             return self.by_chance  # Nothing beats trying one of two.
         is_candidate = np.zeros(len(self.game.lexicon.words), np.bool_)
         is_candidate[self.candidates] = True
-        guesses = np.concatenate([_spread(self.by_chance), _spread(self.probes[~is_candidate[self.probes]])])
+        others = self.probes[~is_candidate[self.probes]]
+        guesses = np.concatenate([_spread(self._candidates_to_try()), _spread(others)])
         cells //= self.game.rules.cell_cost
         cells = max(cells, _CELLS_FOR_EACH_WORD * len(is_candidate))
         if self.count * len(guesses) <= (3 * cells if count <= _SHORT_RANKING else _MOST_CELLS_RANKED):

@@ -123,6 +123,7 @@ class FewestGuesses:
         may_probe = is_hard or position.game.mode == "normal"
         return Trial(
             position.field.likeliest(answers),
+            position.is_doubtful[:answers],
             position.codes(probes if may_probe else probes[:0]),
             pool,
             is_hard,

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ludometry.guess.listed.estimates import GUESS, Integers, costs_by_rank, counters
 from ludometry.guess.listed.field import Field
@@ -30,6 +31,7 @@ class Trial:
     """
 
     field: Field
+    is_doubtful: NDArray[np.bool_]
     probes: Codes
     pool: int
     is_hard: bool
@@ -73,6 +75,7 @@ class Trial:
             table=rules.table(answers, columns),
             guesses=columns,
             weights=self.field.weights[rows],
+            is_doubtful=self.is_doubtful[rows],
             by_rank=costs_by_rank(rules.pattern_count, len(rows)),
             seen=counters(rules.pattern_count),
             win=self.field.win,
