@@ -65,6 +65,12 @@ def test_a_doubtful_word_is_suggested_once_it_is_likely():
     assert "grond" in position_after(game, ["frond:bgggg"]).guesses()
 
 
+def test_a_doubtful_long_shot_is_not_suggested_as_one_of_two():
+    position = guess.game("wordle").start().narrowed(["fg", "r", "o", "n", "d"], ())
+    assert [each.answer for each in position.likeliest(5)] == ["frond", "grond"]
+    assert [each.guess for each in position.suggest(5)] == ["frond"]
+
+
 def test_offensive_words_are_never_dealt():
     offensive = (Path(__file__).parents[2] / "tools" / "wordle_offensive.txt").read_text().splitlines()[1:]
     game = guess.game("wordle", prior="uniform")

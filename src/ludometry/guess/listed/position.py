@@ -172,7 +172,7 @@ class ListedPosition:
     def shortlist(self, count: int, cells: int) -> Indices:
         """The guesses worth rating, candidates first: all, unless their table is well past `cells`."""
         if self.count <= 2:
-            return self.by_chance  # Nothing beats trying one of two.
+            return self._candidates_to_try()  # Nothing beats trying one of two.
         is_candidate = np.zeros(len(self.game.lexicon.words), np.bool_)
         is_candidate[self.candidates] = True
         others = self.probes[~is_candidate[self.probes]]
