@@ -104,9 +104,9 @@ def test_a_pool_too_large_to_list_is_rolled_die_by_die():
 
 @pytest.mark.kernel
 def test_a_thread_that_begins_with_a_draw_needs_no_help_from_python(by_kernels, monkeypatch):
-    from ludometry.rules.backends.native import exploring
+    from ludometry.rules.backends.native import exploring, team
 
-    monkeypatch.setattr(exploring, "_LEAST_SHARED", 0)
+    monkeypatch.setattr(team, "MOVES_WORTH_SHARING", 1)
     monkeypatch.setattr(exploring.NativeExplorer, "_move_in_python", lambda *_: pytest.fail("Python moved"))
     rules = """
 from ludometry.rules import bag, choose, draw

@@ -6,13 +6,14 @@ Nothing is checked, and nothing is allocated: the caller hands in the memory.
 """
 
 from ludometry.rules.routines.linking import compile_routines, is_available, is_loaded, routine
-from ludometry.rules.routines.memory import Bytes, Floats, Int32s, Singles, Struct, Words, address
+from ludometry.rules.routines.memory import Bytes, Floats, Gap, Int32s, Singles, Struct, Words, address
 from ludometry.rules.routines.watching import Control, watched
 
 __all__ = [
     "Bytes",
     "Control",
     "Floats",
+    "Gap",
     "Int32s",
     "Singles",
     "Struct",

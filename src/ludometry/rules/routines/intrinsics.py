@@ -103,9 +103,15 @@ def prefetch(at: int) -> None:
     raise NotImplementedError
 
 
-@intrinsic("{r} = load volatile i64, ptr {0}")
+@intrinsic("{r} = load atomic i64, ptr {0} acquire, align 8")
 def read_afresh(place: Words) -> int:
-    """A word that another thread may have changed."""
+    """A word that another thread may have changed. What that thread wrote before it is then seen too."""
+    raise NotImplementedError
+
+
+@intrinsic("store atomic i64 {1}, ptr {0} release, align 8")
+def publish(place: Words, word: int) -> None:
+    """Write a word for other threads to `read_afresh`."""
     raise NotImplementedError
 
 
@@ -137,6 +143,11 @@ def float_of_bits(bits: int) -> float:
 @intrinsic("{r}.code = inttoptr i64 {0} to ptr", "{r} = call i64 {r}.code(i64 {1}, i64 {2}, i64 {3})")
 def call_address(code: int, first: int, second: int, third: int) -> int:
     """Call a function of three words."""
+    raise NotImplementedError
+
+
+def place_of(field: int) -> Words:
+    """Where a field of a struct lies."""
     raise NotImplementedError
 
 

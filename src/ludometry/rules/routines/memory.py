@@ -4,12 +4,14 @@ import ctypes
 import inspect
 import mmap
 from contextlib import suppress
+from itertools import accumulate
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 Item = TypeVar("Item", int, float)
 
 _MAPPED_FROM = 1 << 16
 _SMALL_PAGES = 1 << 19
+_CACHE_LINE = 64
 _PRIVATE = {"flags": mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS} if hasattr(mmap, "MAP_PRIVATE") else {}
 
 
@@ -34,7 +36,7 @@ class Address:
 
     @classmethod
     def _zeroed(cls, size: int) -> Self:
-        return cls.of(_mapped(size) if size >= _MAPPED_FROM else bytearray(size + 8))
+        return cls.of(_mapped(size) if size >= _MAPPED_FROM else bytearray(size + _CACHE_LINE))
 
 
 def _mapped(size: int) -> mmap.mmap:
@@ -123,20 +125,26 @@ class Singles(Pointer[float]):
     item_type = ctypes.c_float
 
 
+class Gap:
+    """A field that keeps those after it off the cache line of those before, for different threads' sake."""
+
+
 class Struct(Address):
     """Named fields of eight bytes each, declared by annotations: ints, floats, pointers and other structs."""
 
     fields: ClassVar[dict[str, type]] = {}
+    _offsets: ClassVar[list[int]]
 
     def __init_subclass__(cls) -> None:
         cls.fields = cls.fields | inspect.get_annotations(cls)
-        for index, (name, kind) in enumerate(cls.fields.items()):
-            setattr(cls, name, _field(name, kind, 8 * index))
+        cls._offsets = [0, *accumulate(_CACHE_LINE if kind is Gap else 8 for kind in cls.fields.values())]
+        for (name, kind), offset in zip(cls.fields.items(), cls._offsets, strict=False):
+            setattr(cls, name, _field(name, kind, offset))
 
     @classmethod
     def new(cls, **values: Any) -> Self:
         """A struct with these fields, and zero in the others."""
-        made = cls._zeroed(8 * len(cls.fields))
+        made = cls._zeroed(cls._offsets[-1])
         for name, value in values.items():
             setattr(made, name, value)
         return made
@@ -144,7 +152,7 @@ class Struct(Address):
     @classmethod
     def offset(cls, name: str) -> int:
         """Where a field lies, in bytes."""
-        return 8 * list(cls.fields).index(name)
+        return cls._offsets[list(cls.fields).index(name)]
 
 
 class Interpreted:

@@ -305,6 +305,8 @@ class _Translator:
                 self._store(result, self._value(if_false))
                 self._jump(end, end)
                 return self._load(result)
+            case ast.Call(function, [field], []) if self._global(function) is intrinsics.place_of:
+                return self._place(field)[0]._replace(kind=Words)
             case ast.Call(function, arguments, []):
                 return self._call(self._global(function), list(map(self._value, arguments)), node)
         raise self._fail(node, "a routine cannot have this expression")

@@ -8,22 +8,19 @@ from ludometry.rules.backends.native import freezing
 from ludometry.rules.backends.native.arena import at, copy_words
 from ludometry.rules.backends.native.asking import GIVEN_UP
 from ludometry.rules.backends.native.chance import is_halted, mixed
-from ludometry.rules.backends.native.expanding import (
-    BROKEN,
-    DONE,
-    HALTED,
-    OUT_OF_ROOM,
-    TOO_WIDE,
-    fill_hand,
-    next_hand,
-)
+from ludometry.rules.backends.native.hands import fill_hand, next_hand
 from ludometry.rules.backends.native.interning import FULL, add, clear, find, hash_of, intern
 from ludometry.rules.backends.native.layout import (
     ASK_MOVE,
+    BROKEN,
     DEAL,
     DECIDE,
     FAILED,
+    FINE,
+    HALTED,
+    OUT_OF_ROOM,
     SUSPENDED,
+    TOO_WIDE,
     TRUE,
     TUPLE,
     Context,
@@ -173,7 +170,7 @@ def _add_arrival(searcher: Searcher, text: Bytes, size: int) -> int:
         return BROKEN
     searcher.arrivals[searcher.arrival_count], searcher.arrivals[searcher.arrival_count + 1] = stage, label
     searcher.arrival_count += 2
-    return DONE
+    return FINE
 
 
 @routine(inline=True)
@@ -199,7 +196,7 @@ def _arrive(searcher: Searcher, result: int) -> int:
     context.out_size = begins
     searcher.options[searcher.option_count] = arrival
     searcher.option_count += 1
-    return DONE
+    return FINE
 
 
 @routine
@@ -230,7 +227,7 @@ def _list_choice(searcher: Searcher) -> int:
         context.log_size += logged
         if status := _arrive(searcher, result):
             return status
-    return DONE
+    return FINE
 
 
 @routine
@@ -263,7 +260,7 @@ def _list_exits(searcher: Searcher, text: Bytes, shape: Shape) -> int:
             return status
         if is_halted(context):
             return HALTED
-    return DONE
+    return FINE
 
 
 @routine(inline=True)
@@ -363,7 +360,7 @@ def solve(searcher: Searcher, stage: int, depth: int) -> int:
     if searcher.is_open[stage] or depth > DEEPEST or (state := freezing.thaw(context, text)) == FAILED:
         return TOO_WIDE
     if site_of(at(state).items[1]) == ENDED:
-        return DONE if _asked(context, OF_END, stage) else BROKEN
+        return FINE if _asked(context, OF_END, stage) else BROKEN
     if not address(shape := Shape(_shape_of(searcher, stage, at(state).items[1]))):
         return BROKEN
     first_option, first_arrival = searcher.option_count, searcher.arrival_count
@@ -383,7 +380,7 @@ def solve(searcher: Searcher, stage: int, depth: int) -> int:
         stages.values[stage] = searcher.values[shape.nodes - 1]
         if swap_if(stages.roundings + stage, 0, roundings):
             add_atomically(Words(address(context.control)) + 1, 1)
-    return DONE
+    return FINE
 
 
 @routine

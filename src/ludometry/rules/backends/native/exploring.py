@@ -3,7 +3,7 @@
 import struct
 from array import array
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from math import inf
 from typing import Any
 
@@ -13,44 +13,26 @@ from ludometry.rules.backends.native import expanding, interning, sampling
 from ludometry.rules.backends.native.asking import ANSWERED
 from ludometry.rules.backends.native.codec import decoded, encoded
 from ludometry.rules.backends.native.engine import Engine
-from ludometry.rules.backends.native.expanding import WIDEST, Arrays, Worker
 from ludometry.rules.backends.native.interning import interned, text_of
-from ludometry.rules.backends.native.layout import Interned
+from ludometry.rules.backends.native.layout import BROKEN, FINE, TOO_WIDE, WIDEST, Interned
 from ludometry.rules.backends.native.runtime import linked
+from ludometry.rules.backends.native.team import Team, new_relay
 from ludometry.rules.backends.python.game import PythonGame
 from ludometry.rules.clock import stopwatch, tick
 from ludometry.rules.game import END, Ending, Event, Position
 from ludometry.rules.graph.arrays import Block, Graph, Label
 from ludometry.rules.graph.explorer import OutgrownError, way_to, with_way
-from ludometry.rules.routines import Bytes, Int32s, Words, watched
+from ludometry.rules.routines import Bytes, Words, watched
 from ludometry.rules.values import tables
 from ludometry.rules.values.bags import bag_of
 from ludometry.rules.values.endings import as_told
 
-_SECONDS_OF_A_BATCH = 0.02
 _SECONDS_FOR_A_STATEMENT = 0.0015
 """Optimising takes about a third of this, and saves about a third. So it is done after so long."""
-_SHORTEST_BATCH = 1e-4
-_LEAST_SHARED = 1 / 8
-"""The part of a batch that has to be waiting for several threads to be worth their start."""
 _MOST_MOVES = 2**31 - 1
 _WALKED = 1_000_000
 _BYTES_OF_A_NODE, _BYTES_OF_A_MOVE = 110, 12
 """With what a solver will need."""
-
-
-def _arrays(nodes: int, moves: int, text: int) -> Arrays:
-    return Arrays.new(
-        most_moves=moves,
-        movers=Bytes.new(nodes + 1),
-        first=Words.new(nodes + 2),
-        rows=Int32s.new(nodes + 1),
-        targets=Int32s.new(moves),
-        label_numbers=Int32s.new(moves),
-        positions=interned(nodes, text),
-        labels=interned(nodes, text),
-        weights=interned(nodes, text),
-    )
 
 
 def _interned(table: Interned, text: bytes | bytearray, look: Any = interning.intern) -> int:
@@ -63,35 +45,25 @@ class NativeExplorer:
         self.game, self.engine, self._bytes, self._jobs = game, Engine(game.machine), megabytes << 20, jobs
         self.engine.make_move = self._move_in_python
         self._has_labels = bool(game.traits.counted) or game.traits.has_secrets
-        self._sizes = min(self._bytes // 64, _MOST_MOVES), min(self._bytes // 8, _MOST_MOVES), self._bytes
-        self.arrays = _arrays(*self._sizes)
-        _interned(self.arrays.positions, self.engine.text(game.state(game.start)))
-        _interned(self.arrays.labels, b"")
-        _interned(self.arrays.weights, bytes(8))
-        self._workers = [self._worker(0, self.arrays)]
-        self._seconds, self._batch = 0.0, 16
-
-    def _worker(self, thread: int, own: Arrays) -> Worker:
-        return Worker.new(
-            context=self.engine.context(thread),
-            graph=self.arrays,
-            own=own,
+        self._relay = relay = new_relay(
+            min(self._bytes // 64, _MOST_MOVES),
+            min(self._bytes // 8, _MOST_MOVES),
+            self._bytes,
             has_labels=self._has_labels,
-            rows=Words.new(WIDEST + expanding.ROWS_PENDING + 2),
-            taken=Words.new(expanding.MOST_KINDS),
-            merged=interned(WIDEST, 8 * WIDEST),
-            renumbered=Int32s.new(self._sizes[0]),
-            pending=Words.new(4 * expanding.MOST_PENDING),
         )
+        _interned(relay.positions, self.engine.text(game.state(game.start)))
+        _interned(relay.labels, b"")
+        _interned(relay.weights, bytes(8))
+        self.arrays, self._team, self._seconds = relay.graph, Team(self.engine, relay, jobs), 0.0
 
     @property
     def found(self) -> int:
-        return self.arrays.positions.count
+        return self._relay.positions.count
 
     @property
     def directions(self) -> set[tuple[int, bool]]:
-        masks = [(each.for_most, False) for each in self._workers] + [
-            (each.for_least, True) for each in self._workers
+        masks = [(each.for_most, False) for each in self._team.workers] + [
+            (each.for_least, True) for each in self._team.workers
         ]
         return {
             (player, least)
@@ -105,17 +77,17 @@ class NativeExplorer:
             return self._position(node)
 
     def _position(self, node: int) -> Position:
-        return self.game.position_of(self.engine.state(text_of(self.arrays.positions, node)))
+        return self.game.position_of(self.engine.state(text_of(self._relay.positions, node)))
 
     def node(self, position: Position) -> int | None:
         with self.game.machine.running():
             text = self.engine.text(self.game.state(position))
-        return number if (number := _interned(self.arrays.positions, text, interning.look_up)) >= 0 else None
+        return number if (number := _interned(self._relay.positions, text, interning.look_up)) >= 0 else None
 
     def blocks(self, nodes: Sequence[int]) -> list[Block] | None:
         from ludometry.rules.backends.native.blocks import blocks_of
 
-        engine, table = self.engine, self.arrays.positions
+        engine, table = self.engine, self._relay.positions
         with engine.statics.lock, self.game.machine.running():
             return blocks_of(table, nodes, engine.statics, lambda x: self.game.position_of(engine.state(x)))
 
@@ -141,12 +113,7 @@ class NativeExplorer:
         with ThreadPoolExecutor(self._jobs) as threads, task("Exploring positions") as advance:
             try:
                 while (nodes := arrays.nodes) < self.found <= positions and self._seconds < seconds:
-                    self._optimise_if_due(0)
-                    elapsed = stopwatch()
-                    self._run_batch(threads)
-                    self._seconds += (taken := max(elapsed(), _SHORTEST_BATCH))
-                    pace = (arrays.nodes - nodes) * _SECONDS_OF_A_BATCH / taken
-                    self._batch = int(max(min(pace, 4 * self._batch), 4))
+                    self._run_shift(threads, int(min(positions, _MOST_MOVES)))
                     advance(arrays.nodes - nodes)
                     self._check_memory()
             except BaseException:
@@ -155,38 +122,27 @@ class NativeExplorer:
         self.game.machine.has_floats = engine.has_floats
         return arrays.nodes == self.found
 
-    def _optimise_if_due(self, seconds_of_batch: float) -> None:
-        if self._seconds + seconds_of_batch > _SECONDS_FOR_A_STATEMENT * self.engine.assembly.size:
-            self.engine.optimise()
+    def _run_shift(self, threads: ThreadPoolExecutor, end: int) -> None:
+        elapsed = stopwatch()
 
-    def _run_batch(self, threads: ThreadPoolExecutor) -> None:
-        arrays, elapsed = self.arrays, stopwatch()
-        first, count = arrays.nodes, min(self.found - arrays.nodes, self._batch)
-        if self._jobs == 1 or count < max(_LEAST_SHARED * self._batch, 2):
-            stretches = [(self._workers[0], first, first + self._batch)]
-        else:
-            while len(self._workers) <= self._jobs:
-                self._workers.append(self._worker(len(self._workers) - 1, _arrays(*self._sizes)))
-            ends = [first + count * part // self._jobs for part in range(self._jobs + 1)]
-            stretches = list(zip(self._workers[1:], ends, ends[1:], strict=False))
-        running = []
-        for worker, start, end in stretches:
-            worker.node = start
-            running.append(threads.submit(linked(expanding.expand), worker, end, _MOST_MOVES))
-        while wait(running, 0.1).not_done:
+        def attend() -> None:
             tick()
-            self._optimise_if_due(elapsed())  # One draw can have millions of outcomes.
-        tick()
-        for (worker, _, _), done in zip(stretches, running, strict=True):
-            status = done.result() or (worker is not self._workers[0] and linked(expanding.join)(worker))
-            if status:
-                self._fail(status, worker.node)
+            if self._seconds + elapsed() > _SECONDS_FOR_A_STATEMENT * self.engine.assembly.size:
+                self.engine.optimise()
+
+        self._team.work(threads, end, attend)  # One draw can have millions of outcomes.
+        taken = elapsed()
+        if self._relay.status == FINE and self.arrays.nodes < self.found:
+            attend()
+        self._seconds += taken
+        if status := self._relay.status:
+            self._fail(status, self.arrays.nodes)
 
     def _fail(self, status: int, node: int) -> None:
-        if status == expanding.TOO_WIDE:
+        if status == TOO_WIDE:
             line = self.game.line(self.position(node))
             raise OutgrownError(f"the roll or draw on line {line} has over {WIDEST:,} outcomes")
-        if status == expanding.BROKEN:
+        if status == BROKEN:
             position = self.position(node)
             try:
                 with self.game.machine.running():
@@ -204,7 +160,10 @@ class NativeExplorer:
 
     def _check_memory(self) -> None:
         arrays = self.arrays
-        texts = sum(each.starts[each.count] for each in (arrays.positions, arrays.labels, arrays.weights))
+        texts = sum(
+            each.starts[each.count]
+            for each in (self._relay.positions, self._relay.labels, self._relay.weights)
+        )
         if texts + _BYTES_OF_A_NODE * self.found + _BYTES_OF_A_MOVE * arrays.moves > self._bytes:
             raise self.outgrown()
 
@@ -225,7 +184,7 @@ class NativeExplorer:
         estimate = tally.values.count + linked(sampling.unseen_positions)(
             tally, Words.new(2 * sampling.DEPTHS)
         )
-        text = self.arrays.positions.starts[self.found] / self.found
+        text = self._relay.positions.starts[self.found] / self.found
         if estimate * (text + _BYTES_OF_A_NODE) > self._bytes:
             raise self.outgrown(
                 f"this game has far too many positions: random games suggest {estimate:.0e} or more"
@@ -236,9 +195,11 @@ class NativeExplorer:
         with self.game.machine.running():
             labels = [
                 Label(),
-                *(self._label(text_of(arrays.labels, n)) for n in range(1, arrays.labels.count)),
+                *(self._label(text_of(self._relay.labels, n)) for n in range(1, self._relay.labels.count)),
             ]
-            weights = [self._weights(text_of(arrays.weights, row)) for row in range(arrays.weights.count)]
+            weights = [
+                self._weights(text_of(self._relay.weights, row)) for row in range(self._relay.weights.count)
+            ]
             endings = dict(self._endings())
         return Graph(
             arrays.movers.view(nodes),

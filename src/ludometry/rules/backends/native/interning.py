@@ -5,7 +5,16 @@ from ctypes import string_at
 
 from ludometry.rules.backends.native.layout import Interned
 from ludometry.rules.routines import Bytes, Words, address, routine
-from ludometry.rules.routines.intrinsics import clear_bytes, high_product, shift_right
+from ludometry.rules.routines.intrinsics import (
+    clear_bytes,
+    high_product,
+    place_of,
+    prefetch,
+    publish,
+    read_afresh,
+    scratch,
+    shift_right,
+)
 
 _FIRST_SLOTS = 1 << 10
 _ODD = 0x9E3779B97F4A7C15
@@ -15,15 +24,12 @@ FULL = -2
 
 def interned(most: int, text_room: int) -> Interned:
     """The system backs its memory only as it is used. Each size of the slots lies after the one before."""
-    slots = Words.new(8 * most + 2 * _FIRST_SLOTS)
-    starts, text = Words.new(most + 2), Bytes.new(text_room + 16)
     return Interned.new(
         most=most,
-        starts=starts,
-        text=text,
+        starts=Words.new(most + 2),
+        text=Bytes.new(text_room + 16),
         text_room=text_room,
-        slots=slots,
-        first_slots=slots,
+        first_slots=Words.new(8 * most + 2 * _FIRST_SLOTS),
         mask=_FIRST_SLOTS - 1,
     )
 
@@ -46,43 +52,64 @@ def hash_of(text: Bytes, size: int) -> int:
 
 
 @routine(inline=True)
+def are_same(one: Bytes, other: Bytes, size: int) -> bool:
+    place = 0
+    while place < size >> 3 and Words(address(one))[place] == Words(address(other))[place]:
+        place += 1
+    return place == size >> 3 and _last_word(one, size) == _last_word(other, size)
+
+
+@routine(inline=True)
 def _is_at(table: Interned, number: int, text: Bytes, size: int) -> bool:
-    if table.starts[number + 1] - table.starts[number] != size:
-        return False
-    own = table.text + table.starts[number]
-    differences = _last_word(own, size) ^ _last_word(text, size)
-    for place in range(size >> 3):
-        differences |= Words(address(own))[place] ^ Words(address(text))[place]
-    return differences == 0
+    start = table.starts[number]
+    return table.starts[number + 1] - start == size and are_same(table.text + start, text, size)
+
+
+@routine(inline=True)
+def _slots(table: Interned, mask: int) -> Words:
+    return table.first_slots + (mask + 1 - _FIRST_SLOTS)
+
+
+@routine(inline=True)
+def prepare(table: Interned, hashed: int) -> None:
+    """Have the processor fetch what `find` will need."""
+    prefetch(address(_slots(table, table.mask) + (hashed & table.mask)))
 
 
 @routine(inline=True)
 def find(table: Interned, text: Bytes, size: int, hashed: int) -> int:
     """The number of a string, or -1."""
-    slot = hashed & table.mask
-    while entry := table.slots[slot]:
+    mask = read_afresh(place_of(table.mask))
+    slots, slot = _slots(table, mask), hashed & mask
+    while entry := read_afresh(slots + slot):
         if shift_right(entry, 32) == hashed and _is_at(table, (entry & _LOW) - 1, text, size):
             return (entry & _LOW) - 1
-        slot = (slot + 1) & table.mask
+        slot = (slot + 1) & mask
     return -1
 
 
 @routine(inline=True)
-def _place(table: Interned, entry: int) -> None:
-    slot = shift_right(entry, 32) & table.mask
-    while table.slots[slot]:
-        slot = (slot + 1) & table.mask
-    table.slots[slot] = entry
+def _place(slots: Words, mask: int, entry: int) -> None:
+    slot = shift_right(entry, 32) & mask
+    while slots[slot]:
+        slot = (slot + 1) & mask
+    publish(slots + slot, entry)
 
 
 @routine(inline=False)
 def _grow(table: Interned) -> None:
-    old, count = table.slots, table.mask + 1
-    table.slots, table.mask = old + count, 2 * count - 1
-    clear_bytes(address(table.slots), 16 * count)
-    for slot in range(count):
-        if old[slot]:
-            _place(table, old[slot])
+    old, count = _slots(table, table.mask), table.mask + 1
+    clear_bytes(address(old + count), 16 * count)
+    entries = scratch(256)
+    for first in range(0, count, 256):
+        # Which slots are taken cannot be foreseen, so they are gathered without a branch.
+        taken = 0
+        for slot in range(first, first + 256):
+            entries[taken] = old[slot]
+            taken += old[slot] != 0
+        for entry in range(taken):
+            _place(old + count, 2 * count - 1, entries[entry])
+    publish(place_of(table.mask), 2 * count - 1)
 
 
 @routine
@@ -97,7 +124,7 @@ def add(table: Interned, text: Bytes, size: int, hashed: int) -> int:
     table.starts[number + 1], table.count = start + size, number + 1
     if 2 * number > table.mask:
         _grow(table)
-    _place(table, hashed << 32 | number + 1)
+    _place(_slots(table, table.mask), table.mask, hashed << 32 | number + 1)
     return number
 
 
@@ -110,8 +137,8 @@ def intern(table: Interned, text: Bytes, size: int) -> int:
 
 @routine
 def clear(table: Interned) -> None:
-    table.count, table.slots, table.mask = 0, table.first_slots, _FIRST_SLOTS - 1
-    clear_bytes(address(table.slots), 8 * _FIRST_SLOTS)
+    table.count, table.mask = 0, _FIRST_SLOTS - 1
+    clear_bytes(address(table.first_slots), 8 * _FIRST_SLOTS)
 
 
 def text_of(table: Interned, number: int) -> bytes:

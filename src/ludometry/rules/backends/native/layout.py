@@ -1,6 +1,6 @@
 """How values lie in memory. A word is a whole number times two, a mark, or a `Value`'s address plus one."""
 
-from ludometry.rules.routines import Bytes, Control, Struct, Words
+from ludometry.rules.routines import Bytes, Control, Gap, Struct, Words
 
 FALSE, TRUE, NONE, UNSET, DONE, HIDDEN, LIFTED, NOT_IMPLEMENTED = range(3, 67, 8)
 FAILED, SUSPENDED, UNHANDLED, BAIL = range(67, 99, 8)
@@ -52,16 +52,19 @@ HEADER = 64
 
 
 class Interned(Struct):
-    """Byte strings, numbered as they come. String n lies from `starts[n]` to `starts[n + 1]`."""
+    """Byte strings, numbered as they come. String n lies from `starts[n]` to `starts[n + 1]`.
 
-    count: int
+    One thread may add to it while others look strings up.
+    """
+
     most: int
     starts: Words
     text: Bytes
     text_room: int
-    slots: Words
-    mask: int
     first_slots: Words
+    mask: int
+    gap: Gap
+    count: int
 
 
 class Context(Control):
@@ -108,6 +111,11 @@ class Context(Control):
 SITE_WORDS = 10
 """Each site has its code and its kind, and for each of four operands a slot in the frame or a constant."""
 CALL, PICK, DEAL, DECIDE, SHOW = range(5)
+
+FINE, BROKEN, OUT_OF_ROOM, TOO_WIDE, HALTED = range(5)
+"""How the work of a thread ends."""
+WIDEST = 40_000_000
+"""The most moves of one position."""
 
 ARENA = 1 << 28
 SLACK = 1 << 27

@@ -7,13 +7,13 @@ from functools import partial
 from math import inf, nextafter
 from typing import Any
 
-from ludometry.rules.backends.native import backing_up, expanding, interning
+from ludometry.rules.backends.native import backing_up, interning
 from ludometry.rules.backends.native.asking import ANSWERED
 from ludometry.rules.backends.native.backing_up import STACK, WIDEST, Searcher, Shape, Stages
 from ludometry.rules.backends.native.codec import decoded
 from ludometry.rules.backends.native.engine import Engine
 from ludometry.rules.backends.native.interning import interned, text_of
-from ludometry.rules.backends.native.layout import BUFFER, MOST_LOGGED
+from ludometry.rules.backends.native.layout import BROKEN, BUFFER, FINE, MOST_LOGGED, OUT_OF_ROOM
 from ludometry.rules.backends.native.runtime import linked
 from ludometry.rules.backends.python.game import PythonGame
 from ludometry.rules.backends.python.machine import State
@@ -250,17 +250,15 @@ class StageSolver:
         control.halt, self.game.machine.has_floats = 0, self.engine.has_floats
         if self._failure:
             raise self._failure
-        if expanding.DONE in statuses:
-            self._searchers.insert(
-                0, self._searchers.pop(statuses.index(expanding.DONE))
-            )  # The others were cut off.
+        if FINE in statuses:
+            self._searchers.insert(0, self._searchers.pop(statuses.index(FINE)))  # The others were cut off.
             return
-        if expanding.OUT_OF_ROOM in statuses:
+        if OUT_OF_ROOM in statuses:
             sample = [self.position(stage) for stage in range(len(self) - 1, 0, -max(len(self) // 2_000, 1))]
             reason = f"this game has over {len(self):,} turns, which need more than {self._bytes >> 20:,} MB"
             raise OutgrownError(reason, sample)
-        if expanding.BROKEN in statuses:
-            self._play_in_python(self._searchers[statuses.index(expanding.BROKEN)].stage)
+        if BROKEN in statuses:
+            self._play_in_python(self._searchers[statuses.index(BROKEN)].stage)
         raise unfit()
 
     def _play_in_python(self, stage: int) -> None:
@@ -282,7 +280,7 @@ class StageSolver:
         searcher, subgame = self._searchers[0], self.subgame_at(self.position(stage))
         status = linked(backing_up.solve)(searcher, stage, 0)
         assert subgame
-        assert status == expanding.DONE
+        assert status == FINE
         return list(searcher.values.view(len(subgame.order)))
 
     def bounds(self) -> tuple[float, float]:
