@@ -116,3 +116,21 @@ def game():
 """
     # The greater of two different numbers below n has a mean of 2 n / 3.
     assert solve(rules, Options(jobs=2)).value == 40
+
+
+def test_a_distribution_in_floats_has_counters_that_leap_over_many_levels(request):
+    rules = """
+from ludometry.rules import roll
+def game():
+    total, last = 0, 0
+    for turn in range(5):
+        die = roll([0, 1, 15, 16, 17, 32, 47, 100])
+        total += die if die != last else -3
+        last = die
+    return total + (last == 1)
+"""
+    exact = solve(rules).distribution
+    request.getfixturevalue("in_floats")
+    solution = solve(rules)
+    assert solution.method == "bounded"
+    assert dict(solution.distribution) == pytest.approx(dict(exact), rel=1e-12)

@@ -98,6 +98,72 @@ def test_the_value_and_the_advice_are_those_of_the_whole_game(name, in_stages):
         rng.random()
 
 
+BEFORE_THE_CHOICE = [
+    "pass",
+    "total += 5 * (dice[0] == dice[1] and flag)",
+    "flag = flag or sum(dice) == 6",
+    "dice = dice + [upper % 2]",
+    "dice = [sum(dice)]",
+    "log.append(dice[0] > 1)",
+]
+CHOICES = ["choose(boxes)", "choose([x for x in boxes if x != upper] or boxes)", "min(boxes)"]
+AFTER_THE_CHOICE = [
+    "upper = min(upper + score, 7)",
+    "upper = (upper + score * dice[0]) % 3",
+    "flag = score > upper",
+    "total += score if flag else upper",
+    "total += roll('d2') * upper",
+    "same.append(score % 2)",
+    "total += sum(log)",
+    "LUCK[0] = (LUCK[0] + score) % 2",
+    "total -= LUCK[0] * box",
+    "pair = (pair[1], score > 2)",
+    "if score == 0 and upper > 3: return total",
+    "total += choose([upper, score])",
+]
+
+
+def _score_sheet(rng):
+    """A game in which some variables stand by while the dice are scored, and others do not."""
+    before = [rng.choice(BEFORE_THE_CHOICE)]
+    choice = [f"box = {rng.choice(CHOICES)}", "boxes -= [box]", "score = box * dice.count(box) + max(dice)"]
+    if rng.random() < 0.2:
+        before, choice[2] = [*before, "high = max(dice)"], "score = box * high % 4"
+    after = [AFTER_THE_CHOICE[0], *rng.sample(AFTER_THE_CHOICE[1:], 3), "total += score"]
+    rng.shuffle(after)
+    return f"""{WORDS}
+LUCK = [0]
+def turn():
+    dice = pool(2, "d3")
+    kept = choose(subsets(dice))
+    return kept + pool(2 - len(kept), "d3")
+def game():
+    boxes, total, upper, flag, pair = bag([1, 2, 3]), 0, 0, False, (False, False)
+    log = same = []
+    while boxes:
+        dice = turn()
+        {"; ".join(before + choice)}
+        {(chr(10) + " " * 8).join(after)}
+    return total + 9 * (upper == 7) + flag + pair[0] + len(same)
+"""
+
+
+@pytest.mark.parametrize(
+    "seed", [*range(6), *(pytest.param(x, marks=pytest.mark.slow) for x in range(6, 60))]
+)
+def test_turns_that_share_a_listing_have_their_own_values(seed, in_stages):
+    text = _score_sheet(random.Random(seed))
+    low, high = in_stages(text).bounds or (0, 0)
+    assert low <= solve(text).value <= high, text
+
+
+def test_turns_that_differ_only_in_a_bystander_share_a_listing(in_stages):
+    solved = in_stages(TINY_YAHTZEE).solved
+    (site,) = [each for each in solved.game.machine.program.sites.values() if each.bystanders]
+    assert [each.name for each in site.bystanders] == ["upper"]
+    assert 0 < solved._stages._stages.outlines.count < solved.size / 3
+
+
 def _advice_along(solved, state):
     """The worths at each choice of a game in which all is picked at random."""
     (rng := random.Random()).setstate(state)

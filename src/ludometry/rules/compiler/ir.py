@@ -123,6 +123,7 @@ class Site(NamedTuple):
     """A stop, or a call within which the game can stop. Its frame is its number, followed by what is `saved`.
 
     `before_saving` runs only if the game does stop. After a call in tail position there is no frame.
+    `bystanders` are saved, and then left alone until the next `meet` of this site.
     """
 
     number: int
@@ -132,6 +133,7 @@ class Site(NamedTuple):
     before_saving: Sequence[Statement]
     counters: frozenset[Variable]
     has_frame: bool
+    bystanders: frozenset[Variable] = frozenset()
 
     @property
     def statement(self) -> Statement:

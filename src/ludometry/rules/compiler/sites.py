@@ -8,6 +8,7 @@ from ludometry.rules.compiler.counter_abstraction import abstract_counters
 from ludometry.rules.compiler.generators import raw
 from ludometry.rules.compiler.influence import Influence, State
 from ludometry.rules.compiler.ir import FIRST_SITE, Block, Procedure, Site, Statement, Variable
+from ludometry.rules.compiler.meetings import with_meetings
 from ludometry.rules.compiler.plan import Plan
 from ludometry.rules.game import Column
 from ludometry.rules.primitives import PRIMITIVES
@@ -94,6 +95,8 @@ def placed(
                 number, procedure, block, _saved(block, influence), counted, plan
             )
         tidying.drop_idle(procedure, influence)
+        for site in with_meetings(procedure, influence) if is_game and plan.has_subgames else ():
+            site.block.site = sites[site.number] = site
     return Placed(sites, tuple(counted), pots)
 
 

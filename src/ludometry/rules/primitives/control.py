@@ -100,6 +100,11 @@ def remember(function: int, arguments: tuple[Any, ...], result: Any) -> None:
     """For `recall`, unless the arguments or the result can change."""
 
 
+@primitive("plain", "changes")
+def meet(site: int, values: tuple[Any, ...]) -> None:
+    """Moves from one position at a site that come here with equal values go on alike."""
+
+
 @primitive("any", "safe")
 def setting(name: str) -> Any:
     """How the game is being compiled. The compiler puts the answer in its place."""

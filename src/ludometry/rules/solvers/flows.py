@@ -9,9 +9,10 @@ from typing import Any
 
 from ludometry.odds.model.distribution import Number, whole_if_possible
 from ludometry.rules.game import END
-from ludometry.rules.routines import Bytes, Floats, Int32s, Words, is_available, routine
+from ludometry.rules.routines import Bytes, Floats, Int32s, Words, address, is_available, routine
+from ludometry.rules.routines.intrinsics import clear_bytes, scratch
 from ludometry.rules.solvers.earlier_gains import in_units, least_gained
-from ludometry.rules.solvers.moves import run, zeros
+from ludometry.rules.solvers.moves import is_large, run, zeros
 from ludometry.rules.solvers.ordering import Ordered, Ordering
 from ludometry.rules.solvers.solved import Law
 
@@ -21,6 +22,9 @@ _STEADY, _SLOWEST_SERIES = 4e-15, 0.999
 _MOST_WORK, _MOST_WORK_IN_PYTHON = 4_000_000_000, 20_000_000
 MOST_OUTCOMES = 2_000_000
 _WHOLE = 2**800
+_HIGHEST_RISE = 2**31 - 1
+_BAND = 16
+_WORK_OF_A_BAND = 4
 
 
 class _Flow(Ordered):
@@ -47,19 +51,18 @@ class _Flow(Ordered):
     end_shares: Floats
     end_count: int
     left: float
-
-
-@routine(inline=True)
-def _rise(flow: _Flow, node: int, move: int) -> int:
-    return int(flow.least[node] + flow.gains[flow.label_numbers[move]] - flow.least[flow.targets[move]])
+    rises: Int32s
 
 
 @routine
 def _measure_rises(flow: _Flow) -> None:
     for node in range(flow.size):
         for move in range(flow.first[node], flow.first[node + 1]):
-            rise = _rise(flow, node, move)
+            rise = int(
+                flow.least[node] + flow.gains[flow.label_numbers[move]] - flow.least[flow.targets[move]]
+            )
             flow.reach = max(flow.reach, rise + 1)
+            flow.rises[move] = min(rise, _HIGHEST_RISE)
             if flow.gains[flow.label_numbers[move]] and flow.groups[flow.targets[move]] == flow.groups[node]:
                 flow.is_unbounded = 1
 
@@ -69,13 +72,23 @@ def _pass_on(flow: _Flow, node: int, row: int, share: float) -> None:
     start, end = flow.first[node], flow.first[node + 1]
     offset = flow.row_starts[flow.rows[node]] - start
     for move in range(start, end):
-        to_row = row + _rise(flow, node, move) if flow.has_gains else row
+        to_row = row + flow.rises[move] if flow.has_gains else row
         to_row -= flow.reach if to_row >= flow.reach else 0
         if not flow.is_row_used[to_row]:
             flow.is_row_used[to_row] = 1
             flow.rows_used += 1
         flow.ring[to_row * flow.size + flow.targets[move]] += share * flow.chances[move + offset]
     flow.work_left -= end - start
+
+
+@routine(inline=True)
+def _note_end(flow: _Flow, node: int, level: int, share: float) -> None:
+    if flow.end_count < MOST_OUTCOMES:
+        at, flow.left = flow.end_count, flow.left - share
+        flow.ends[at], flow.end_levels[at], flow.end_shares[at] = node, level, share
+        flow.end_count += 1
+    else:
+        flow.work_left = 0
 
 
 @routine(inline=True)
@@ -93,12 +106,8 @@ def _sweep(flow: _Flow, start: int, end: int, row: int) -> None:
             flow.visits[node] += share
         if flow.movers[node] != END:
             _pass_on(flow, node, row, share)
-        elif flow.end_count < MOST_OUTCOMES:
-            at, flow.left = flow.end_count, flow.left - share
-            flow.ends[at], flow.end_levels[at], flow.end_shares[at] = node, flow.done, share
-            flow.end_count += 1
         else:
-            flow.work_left = 0
+            _note_end(flow, node, flow.done, share)
     flow.work_left -= end - start
 
 
@@ -147,13 +156,60 @@ def _follow(flow: _Flow) -> bool:
     return True
 
 
-def _flow(ordering: Ordering, reach: int = 1, **fields: Any) -> _Flow:
+@routine(inline=True)
+def _pass_band_on(flow: _Flow, node: int, row: int, padded: Floats) -> None:
+    """The shares lie between two bands of zeros, as a rise spreads them over two bands of the target."""
+    start, end = flow.first[node], flow.first[node + 1]
+    offset = flow.row_starts[flow.rows[node]] - start
+    for move in range(start, end):
+        rise, chance = flow.rises[move], flow.chances[move + offset]
+        for part in range(2 if rise % _BAND else 1):
+            to_row = row + rise // _BAND + part
+            to_row -= flow.reach if to_row >= flow.reach else 0
+            flow.rows_used += 1 - flow.is_row_used[to_row]
+            flow.is_row_used[to_row] = 1
+            shares = padded + ((1 + part) * _BAND - rise % _BAND)
+            band = flow.ring + (to_row * flow.size + flow.targets[move]) * _BAND
+            for level in range(_BAND):
+                band[level] += chance * shares[level]
+    flow.work_left -= _WORK_OF_A_BAND * (end - start)
+
+
+@routine
+def _follow_in_bands(flow: _Flow) -> bool:
+    """As `_follow`, without loops. Each row has a band of levels, which the processor moves at once."""
+    padded = Floats(address(scratch(48)))
+    clear_bytes(address(padded), 8 * 3 * _BAND)
+    flow.ring[0], flow.is_row_used[0], flow.rows_used = 1.0, 1, 1
+    while flow.rows_used:
+        row = flow.done // _BAND % flow.reach
+        for rank in range(flow.size - 1, -1 if flow.is_row_used[row] else flow.size, -1):
+            node, is_any = flow.order[rank], False
+            band = flow.ring + (row * flow.size + node) * _BAND
+            for level in range(_BAND):
+                padded[_BAND + level] = band[level] if band[level] >= _NEGLIGIBLE else 0.0
+                is_any |= band[level] > 0
+            if is_any:
+                clear_bytes(address(band), 8 * _BAND)
+                _pass_band_on(flow, node, row, padded)
+                for level in range(_BAND if flow.movers[node] == END else 0):
+                    if padded[_BAND + level]:
+                        _note_end(flow, node, flow.done + level, padded[_BAND + level])
+        flow.rows_used -= flow.is_row_used[row]
+        flow.is_row_used[row] = 0
+        flow.done, flow.work_left = flow.done + _BAND, flow.work_left - _WORK_OF_A_BAND * flow.size
+        if flow.work_left <= 0 or flow.halt:
+            return False
+    return True
+
+
+def _flow(ordering: Ordering, reach: int = 1, band: int = 1, **fields: Any) -> _Flow:
     most_ends = MOST_OUTCOMES if fields.get("has_gains") else len(ordering.graph)
     return _Flow.with_chances(
         ordering.graph,
         True if ordering.has_loops or reach > 1 else None,
         reach=reach,
-        ring=zeros(Floats, reach * len(ordering.graph)),
+        ring=zeros(Floats, reach * band * len(ordering.graph)),
         waited=zeros(Floats, len(ordering.graph)),
         is_row_used=zeros(Bytes, reach),
         work_left=_MOST_WORK if is_available() else _MOST_WORK_IN_PYTHON,
@@ -190,12 +246,21 @@ def law_with_gains(
             break
     else:
         return None
-    counter = {"gains": array("d", signed), "has_gains": 1, "least": least}
+    counter = {
+        "gains": array("d", signed),
+        "has_gains": 1,
+        "least": least,
+        "rises": zeros(Int32s, len(graph.targets)),
+    }
     run(_measure_rises, measured := _Flow.over(graph, None, **counter, **ordering.fields))
-    if 8 * measured.reach * len(graph) > megabytes * 10**6 // 2:
+    most_levels, bands = megabytes * 10**6 // 2 // (8 * len(graph)), measured.reach // _BAND + 2
+    if measured.reach > min(most_levels, _HIGHEST_RISE):
         return None
-    flow = _flow(ordering, measured.reach, is_unbounded=measured.is_unbounded, **counter)
-    if not run(_follow, flow, "Following the distribution"):
+    if is_large(graph) and is_available() and not ordering.has_loops and bands * _BAND <= most_levels:
+        follow, flow = _follow_in_bands, _flow(ordering, bands, _BAND, **counter)
+    else:
+        follow, flow = _follow, _flow(ordering, measured.reach, is_unbounded=measured.is_unbounded, **counter)
+    if not run(follow, flow, "Following the distribution"):
         return None
     shares: dict[Any, Any] = Counter()
     step = whole_if_possible(sign * unit)

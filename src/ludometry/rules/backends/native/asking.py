@@ -4,7 +4,7 @@ from ludometry.rules.backends.native import freezing
 from ludometry.rules.backends.native.arena import at, bail, kind_of
 from ludometry.rules.backends.native.caching import cache, cached
 from ludometry.rules.backends.native.interning import FULL, add, clear, find, hash_of, intern
-from ludometry.rules.backends.native.layout import FAILED, LIST, NONE, TUPLE, UNSET, Context
+from ludometry.rules.backends.native.layout import FAILED, LIST, MET, NONE, TUPLE, UNSET, Context
 from ludometry.rules.routines import Bytes, Words, address, routine
 from ludometry.rules.routines.intrinsics import call_address, scratch
 
@@ -118,6 +118,18 @@ def _recall_frozen(context: Context, function: int, arguments: int) -> int:
         return UNSET
     cache(context, function | 1, items, count, value)
     return value
+
+
+@routine
+def meet(context: Context, site: int, values: int) -> int:
+    if context.meeting == site >> 1:
+        context.meeting, known = MET, scratch(2)
+        known[0], known[1] = values, context.shared
+        freezing.begin(context)
+        freezing.put(context, 0)  # No state begins so.
+        if not freezing.freeze(context, known, 2):
+            return bail(context)
+    return NONE
 
 
 @routine

@@ -29,6 +29,7 @@ _STOPS = {"pick": layout.PICK, "deal": layout.DEAL, "decide": layout.DECIDE, "sh
 _IN_PLACE = ("add_in_place", "subtract_in_place", "overwrite")
 _REMEMBERED = 1 << 20
 _STEPS_TO_INDEX = 1 << 26
+_MOST_BYSTANDERS = 62
 _TRUST = 20_000
 _Host = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
 
@@ -68,6 +69,8 @@ class Engine:
             if is_stop(site.statement):
                 entry = self._sites + SITE_WORDS * number
                 entry[1] = _STOPS[site.statement.action.name]
+                slots = enumerate(site.saved[:_MOST_BYSTANDERS], 1)
+                entry[layout.BYSTANDERS] = sum(1 << slot for slot, each in slots if each in site.bystanders)
                 for place, operand in enumerate(site.statement.operands, 1):
                     if isinstance(operand, Constant):
                         entry[2 * place + 1] = int(self.assembly.word(operand))

@@ -67,8 +67,14 @@ class Interned(Struct):
     count: int
 
 
+MET = -1
+
+
 class Context(Control):
-    """All that one thread needs to play. Values are made in its arena, from `base` up to `end`."""
+    """All that one thread needs to play. Values are made in its arena, from `base` up to `end`.
+
+    If a move comes to a `meet` of the site in `meeting`, its values are frozen and that becomes `MET`.
+    """
 
     top: int
     end: int
@@ -82,6 +88,7 @@ class Context(Control):
     frame_count: int
     log: Words
     log_size: int
+    meeting: int
     seed: int
     rolls: int
     has_floats: int
@@ -108,8 +115,9 @@ class Context(Control):
     arena: Bytes
 
 
-SITE_WORDS = 10
-"""Each site has its code and its kind, and for each of four operands a slot in the frame or a constant."""
+SITE_WORDS, BYSTANDERS = 11, 10
+"""Each site has its code, its kind, for each of four operands a slot in the frame or a constant, and a bit
+for the slot of each bystander."""
 CALL, PICK, DEAL, DECIDE, SHOW = range(5)
 
 FINE, BROKEN, OUT_OF_ROOM, TOO_WIDE, HALTED = range(5)

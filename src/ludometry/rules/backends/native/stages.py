@@ -7,14 +7,14 @@ from functools import partial
 from math import inf, nextafter
 from typing import Any
 
-from ludometry.rules.backends.native import backing_up, interning
+from ludometry.rules.backends.native import backing_up, interning, searching
 from ludometry.rules.backends.native.asking import ANSWERED
-from ludometry.rules.backends.native.backing_up import STACK, WIDEST, Searcher, Shape, Stages
 from ludometry.rules.backends.native.codec import decoded
 from ludometry.rules.backends.native.engine import Engine
 from ludometry.rules.backends.native.interning import interned, text_of
 from ludometry.rules.backends.native.layout import BROKEN, BUFFER, FINE, MOST_LOGGED, OUT_OF_ROOM
 from ludometry.rules.backends.native.runtime import linked
+from ludometry.rules.backends.native.searching import STACK, WIDEST, Searcher, Shape, Stages
 from ludometry.rules.backends.python.game import PythonGame
 from ludometry.rules.backends.python.machine import State
 from ludometry.rules.backends.python.subgames import Subgame
@@ -49,7 +49,7 @@ def _shape(exits: int, nodes: Sequence[_Node], *, is_subgame: bool) -> Shape:
         total = sum(weights)
         chances.extend([weight / total for weight in weights] or [0] * len(successors))
         first.append(len(targets))
-        own = len(successors) + 1 if kind == backing_up.BY_CHANCE else 0
+        own = len(successors) + 1 if kind == searching.BY_CHANCE else 0
         roundings.append(own + max(roundings[each] for each in successors))
     return Shape.new(
         exits=exits,
@@ -65,11 +65,11 @@ def _shape(exits: int, nodes: Sequence[_Node], *, is_subgame: bool) -> Shape:
 
 def _kind(mover: int, is_for_least: bool) -> int:
     return (
-        backing_up.BY_CHANCE
+        searching.BY_CHANCE
         if mover == CHANCE
-        else backing_up.FOR_LEAST
+        else searching.FOR_LEAST
         if is_for_least
-        else backing_up.FOR_MOST
+        else searching.FOR_MOST
     )
 
 
@@ -118,6 +118,10 @@ class StageSolver:
             targets=Int32s.new(moves),
             label_numbers=Int32s.new(moves),
             chances=Floats.new(moves),
+            outlines=interned(most, self._bytes // 16),
+            listing_of=Words.new(most),
+            listed=Int32s.new(self._bytes // 32),
+            most_listed=self._bytes // 32,
         )
         self._look_up(game.state(game.start), interning.intern)
         self._searchers = [self._searcher(thread, most) for thread in range(jobs)]
@@ -126,7 +130,7 @@ class StageSolver:
         """That of a game in which the first option or outcome always comes. All must have the same."""
         game, position, met = self.game, self.game.start, set[Position]()
         while (ending := game.ending(position)) is None:
-            if position in met or len(met) > backing_up.DEEPEST:
+            if position in met or len(met) > searching.DEEPEST:
                 raise unfit()
             met.add(position)
             position = game.move(position, 0).position
@@ -144,6 +148,7 @@ class StageSolver:
             options=Int32s.new(STACK),
             arrivals=Int32s.new(STACK),
             arrival_keys=interned(WIDEST, BUFFER),
+            ways=Int32s.new(2 * WIDEST),
             shape_keys=interned(WIDEST, BUFFER),
             shapes=Words.new(WIDEST),
             taken=Words.new(WIDEST),

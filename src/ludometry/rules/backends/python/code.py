@@ -27,6 +27,7 @@ _WRITTEN_OUT = {
     "in_any_order": "{0}",
     "shared_variables": "machine.shared",
     "keep": "None",
+    "meet": "None",
     "caught": "machine.caught(error)",
     "face_of": "{0}.faces[{1}]",
 }
