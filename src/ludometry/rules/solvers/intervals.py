@@ -18,7 +18,8 @@ _ORDINARY = 1e180
 """Only a loop that gains without bound is worth more."""
 _UNDERFLOW = 1e-280
 _STEADY, _FIRST_MARGIN, _LAST_MARGIN = 2e-15, 8e-15, 4e-10
-_MOST_SWEEPS = 30_000
+_AIM, _TOLERATED, _SHORTEST_SECANT, _STEEPEST = 1e-15, 4, 1e4, 0.999
+_MOST_SWEEPS, _MOST_SECANTS = 30_000, 16
 _UNSEEN, _READ_EARLY, _PASSED = 0, 1, 2
 
 
@@ -43,6 +44,8 @@ class Sweep(Ordered):
     early_count: int
     notes: Floats
     scale: float
+    last_value: float
+    last_slope: float
     marks: Bytes
 
 
@@ -190,9 +193,36 @@ def _prove(sweep: Sweep, sweeps: int) -> bool:
 
 
 @routine
+def _enclose_by_secants(sweep: Sweep) -> bool:
+    """A loop with one early node, its head. Loops side by side are alike, so the last one gives a start.
+
+    Each step aims at bounds that a sweep moves just a little inwards, which is then their proof.
+    """
+    bounds, head, slope = sweep.bounds, 2 * sweep.early[0], sweep.last_slope
+    low, high, earlier, earlier_rise = sweep.last_value, sweep.last_value, 0.0, 0.0
+    for count in range(_MOST_SECANTS):
+        bounds[head], bounds[head + 1] = low, high
+        _sweep_loop(sweep)
+        rise, fall, aim = bounds[head] - low, high - bounds[head + 1], _AIM * max(sweep.scale, abs(low))
+        if 0 <= rise <= _TOLERATED * aim and 0 <= fall <= _TOLERATED * aim:
+            sweep.last_value, sweep.last_slope = low, slope
+            return True
+        if count and abs(low - earlier) > _SHORTEST_SECANT * aim:
+            slope = max(1 + (rise - earlier_rise) / (low - earlier), 0.0)
+        if sweep.halt or not (slope < _STEEPEST and abs(low) < _ORDINARY):
+            break
+        earlier, earlier_rise = low, rise
+        low, high = low + (rise - aim) / (1 - slope), high - (fall - aim) / (1 - slope)
+    bounds[head] = bounds[head + 1] = sweep.last_value = sweep.last_slope = 0.0
+    return False
+
+
+@routine
 def _enclose_loop(sweep: Sweep) -> bool:
     if sweep.end - sweep.start == 1:
         return _enclose_repeat(sweep, sweep.order[sweep.start])
+    if sweep.early_count == 1 and not sweep.is_thorough and _enclose_by_secants(sweep):
+        return True
     sweeps = _close_in(sweep)
     if not sweeps or not _prove(sweep, sweeps):
         return False
