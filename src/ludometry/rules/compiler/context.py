@@ -36,6 +36,7 @@ class Context:
         self.has_subgames = False
         self._forgetting: dict[Definition, Definition] = {}
         self._prepared: dict[Definition, Definition] = {}
+        self._overloads: dict[Primitive, list[tuple[int, str, list[Function]]]] = {}
         self._strategies = [
             rules.strategies[x] for x in (*plan.seats, *plan.sparring) if x in rules.strategies
         ]
@@ -124,9 +125,11 @@ class Context:
 
     def overloads(self, primitive: Primitive) -> list[tuple[int, str, list[Function]]]:
         """A primitive compares the user's records by itself, also where they lie within other values."""
-        of_library = [each for each in self._known_classes if not each.is_own]
-        found = [
-            (place, name, self.methods(name, of_library if name.strip("_") in COMPARING else None))
-            for place, name in primitive.overloads
-        ]
-        return [each for each in found if each[2]]
+        if primitive not in self._overloads:
+            of_library = [each for each in self._known_classes if not each.is_own]
+            found = [
+                (place, name, self.methods(name, of_library if name.strip("_") in COMPARING else None))
+                for place, name in primitive.overloads
+            ]
+            self._overloads[primitive] = [each for each in found if each[2]]
+        return self._overloads[primitive]

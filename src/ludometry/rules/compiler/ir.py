@@ -103,13 +103,15 @@ class Procedure:
 
     def blocks(self) -> list[Block]:
         """Those that can be reached, each before its successors but for loops."""
-        order, seen, path = [], {self.entry}, [(self.entry, iter(self.entry.exits()[::-1]))]
+        order, seen, path = [], {self.entry}, [(self.entry, reversed(self.entry.exits()))]
         while path:
-            if (later := next((each for each in path[-1][1] if each not in seen), None)) is None:
-                order.append(path.pop()[0])
+            for later in path[-1][1]:
+                if later not in seen:
+                    seen.add(later)
+                    path.append((later, reversed(later.exits())))
+                    break
             else:
-                seen.add(later)
-                path.append((later, iter(later.exits()[::-1])))
+                order.append(path.pop()[0])
         return order[::-1]
 
     def statements(self) -> Iterator[Statement]:

@@ -26,14 +26,23 @@ class Kinds:
         self._of: dict[Variable | Procedure, int] = defaultdict(int)
         self._of.update({parameter: ANY for each in called for parameter in each.parameters})
         blocks = [(each, block) for each in procedures for block in each.blocks()]
+        results = [(procedure, block.result) for procedure, block in blocks if not block.successors]
+        statements = [statement for _, block in blocks for statement in block.statements]
         self._has_grown = True
         while self._has_grown:
             self._has_grown = False
-            for procedure, block in blocks:
-                for statement in block.statements:
-                    self._widen(statement.target, self._result(statement))
-                if not block.successors:
-                    self._widen(procedure, self.of(block.result))
+            for statement in statements:
+                self._widen(statement.target, self._result(statement))
+            for procedure, result in results:
+                self._widen(procedure, self.of(result))
+            statements = [each for each in statements if self._may_grow(each)]
+
+    def _may_grow(self, statement: Statement) -> bool:
+        """Whether a statement that has been looked at can tell more, once its operands have more kinds."""
+        if isinstance(action := statement.action, Procedure):
+            return True
+        is_open = action.gives in ("any", "alike") or self._is_overloaded(action)
+        return is_open and statement.target is not None and self._of[statement.target] != ANY
 
     def of(self, operand: Operand) -> int:
         if isinstance(operand, Variable):

@@ -14,7 +14,7 @@ from ludometry.rules.values.meter import meter
 
 def compiled(rules: Rules, plan: Plan) -> Program:
     """Code is written for the classes that are known, so it is written again if it turns up more."""
-    classes, outer = list(rules.classes), getattr(meter, "runner", None)
+    classes, outer = [*rules.classes, *rules.constructed], getattr(meter, "runner", None)
     try:
         while True:
             meter.runner = linker = Linker(rules, plan, classes)

@@ -16,6 +16,12 @@ from ludometry.rules.values.records import Class, Function
 from ludometry.rules.values.states import changeable_within
 
 
+def _calls_in(definition: Definition) -> list[ast.expr]:
+    """What a function calls, unless that is one of its variables."""
+    callees = [each.func for each in definition.own_nodes if isinstance(each, ast.Call)]
+    return [x for x in callees if not (isinstance(x, ast.Name) and definition.home_of(x.id))]
+
+
 @dataclass(frozen=True)
 class Rules:
     """`prelude` is the part of the top level that draws at random, and so runs anew in each game.
@@ -103,6 +109,13 @@ class Rules:
     def classes(self) -> list[Class]:
         made = (self.module.defined_by(x) for x in self.module.statements if isinstance(x, ast.ClassDef))
         return [each for each in made if isinstance(each, Class)]
+
+    @cached_property
+    def constructed(self) -> list[Class]:
+        """The library's classes that the game calls by their names, such as `Counter`."""
+        nodes = (node for each in (self.game, *self.effects.reached(self.game)) for node in _calls_in(each))
+        found = dict.fromkeys(each for node in nodes if isinstance(each := self.module.static(node), Class))
+        return [each for each in found if not each.is_own]
 
     @cached_property
     def changeable(self) -> list[Any]:

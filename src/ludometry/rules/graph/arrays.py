@@ -119,15 +119,16 @@ class GraphBuilder:
         self._labels: dict[Label, int] = {Label(): 0}
 
     def add(
-        self, mover: int, targets: Iterable[int], weights: Sequence[int] = (), labels: Iterable[Label] = ()
+        self, mover: int, targets: Iterable[int], weights: Sequence[int] = (), labels: Sequence[Label] = ()
     ) -> None:
         """The next node. Either all moves of a graph have labels, or none has."""
         self.movers.append(mover)
         self.targets.extend(targets)
         self.first.append(len(self.targets))
         self.rows.append(self._rows.setdefault(tuple(weights), len(self._rows)))
-        known = self._labels
-        self.label_numbers.extend([known.setdefault(label, len(known)) for label in labels])
+        if labels:
+            known = self._labels
+            self.label_numbers.extend([known.setdefault(label, len(known)) for label in labels])
 
     def graph(self, counted: tuple[Column, ...] = ()) -> Graph:
         weights, labels = list(self._rows), list(self._labels)

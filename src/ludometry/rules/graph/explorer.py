@@ -92,25 +92,24 @@ class Explorer:
         if self._has_endings and (ending := game.ending(position)) is not None:
             self.built.endings[node] = ending
         only = self._followed(position) if self._followed and turn.mover < CHANCE else None
-        moves = []
+        moves, nodes = [], self._nodes
         for number in range(len(turn.options)) if only is None else [only]:
             if game.work > work:
                 return False
             moves.append(game.move(position, number))
-        for move in moves:
-            if self._nodes.setdefault(move.position, len(self.positions)) == len(self.positions):
-                self.positions.append(move.position)
+        for reached, _, _ in moves:
+            if reached not in nodes:
+                nodes[reached] = len(nodes)
+                self.positions.append(reached)
         if turn.mover not in (CHANCE, END):
             self.directions.add((turn.mover, turn.least))
-        edges = [(self._nodes[position], (gains, events)) for position, gains, events in moves]
         weights = turn.weights
-        if turn.mover == CHANCE and len(set(edges)) < len(edges):
-            joined = dict.fromkeys(edges, 0)
-            for edge, weight in zip(edges, weights, strict=True):
-                joined[edge] += weight
-            edges, weights = list(joined), list(joined.values())
-        labels = [Label(*label) for _, label in edges] if self._has_labels else ()
-        self.built.add(turn.mover, [target for target, _ in edges], weights, labels)
+        if turn.mover == CHANCE and len(joined := dict.fromkeys(moves, 0)) < len(moves):
+            for move, weight in zip(moves, weights, strict=True):
+                joined[move] += weight
+            moves, weights = list(joined), list(joined.values())
+        labels = [Label(gains, events) for _, gains, events in moves] if self._has_labels else ()
+        self.built.add(turn.mover, [nodes[each.position] for each in moves], weights, labels)
         return True
 
     def graph(self) -> Graph:

@@ -14,13 +14,16 @@ from ludometry.rules.values.numbers import kind_of
 from ludometry.rules.values.records import HIDDEN, Record
 from ludometry.rules.values.vast import UndecidedError, Vast
 
+_PLAIN = frozenset({int, bool, str})
+_NUMBERS = (int, float, Fraction, Vast)
+
 
 class UnsettledError(Exception):
     """A result holds a shuffled list."""
 
 
 def is_number(value: Any) -> bool:
-    return isinstance(value, int | Fraction | float | Vast)
+    return isinstance(value, _NUMBERS)
 
 
 def _part(value: Any) -> Any:
@@ -30,6 +33,8 @@ def _part(value: Any) -> Any:
 
 
 def _result(value: Any) -> Any:
+    if type(value) in _PLAIN:
+        return value
     if value is HIDDEN:
         raise UnsettledError
     if isinstance(value, tuple | list | Bag | AnySet):
@@ -49,6 +54,8 @@ def _result(value: Any) -> Any:
 
 def _columns(name: str | None, value: Any, players: int | None) -> dict[Column, Any]:
     """`players` is how many a sequence of numbers must have to be theirs, or 0 for any."""
+    if type(value) in _PLAIN:
+        return {Column(name): value}
     is_theirs = isinstance(value, tuple | list) and players in (0, len(value)) and all(map(is_number, value))
     if is_theirs and value:
         limits.PLAYERS.check(len(value))

@@ -20,6 +20,8 @@ _OWN_KEYS = frozenset({int, str, Rational, type(None), Marker})
 """Values of these types are equal only if nothing can tell them apart."""
 FLAT = _OWN_KEYS | {bool, float, range, Card}
 _TRUTHS = ((bool, False), (bool, True))
+_CHANGEABLE = (list, dict, Set)
+_WITH_PARTS = (tuple, list, dict, AnySet, Record, Function, View)
 
 
 class Template:
@@ -33,7 +35,7 @@ class Template:
 
 def can_change(value: Any) -> bool:
     """Whether a value has an identity, so that variables can share it."""
-    return isinstance(value, list | dict | Set) or (isinstance(value, Record) and not value.kind.is_value)
+    return isinstance(value, _CHANGEABLE) or (isinstance(value, Record) and not value.kind.is_value)
 
 
 def parts(value: Any) -> Iterable[Any]:
@@ -108,23 +110,26 @@ class Keys:
         kind = type(value)
         if kind in _OWN_KEYS:
             return value
+        if kind is tuple:
+            return self.of_items(value)
         if kind is bool:
             return _TRUTHS[value]
-        if kind is tuple:
-            return value if _OWN_KEYS.issuperset(map(type, value)) else self._of_parts(value)
         if kind is Bag:
-            return Bag, self.of(value._items)
-        if can_change(value):
+            return Bag, self.of_items(value._items)
+        if not isinstance(value, _WITH_PARTS):
+            return value.key if kind is Vast else (kind, repr(value) if kind is range else value)
+        if kind is list or can_change(value):
             if id(value) in self._constants:
                 return id, id(value)
             if id(value) in self.met:
                 return Keys, self.met[id(value)]
             self.met[id(value)] = len(self.met)
-        elif not isinstance(value, tuple | AnySet | Record | Function | View):
-            return value.key if kind is Vast else (kind, repr(value) if kind is range else value)
-        return value.signature if kind is Function else kind, self.of(tuple(parts(value)))
+        items = tuple(value if kind is list else parts(value))
+        return value.signature if kind is Function else kind, self.of_items(items)
 
-    def _of_parts(self, items: tuple[Any, ...]) -> tuple[Any, ...]:
+    def of_items(self, items: tuple[Any, ...]) -> tuple[Any, ...]:
+        if _OWN_KEYS.issuperset(map(type, items)):
+            return items
         charge(1 + len(items) // ITEMS_IN_A_STEP)
         return tuple([x if type(x) in _OWN_KEYS else self.of(x) for x in items])
 

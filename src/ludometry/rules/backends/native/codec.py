@@ -132,7 +132,8 @@ class Decoder:
         return number
 
     def read(self) -> Any:
-        head = self.take()
+        if (head := next(self._bytes)) >= 128:
+            head += (self.take() << 7) - 128
         if not head & 1:
             return -(head >> 2) - 1 if head & 2 else head >> 2
         if not head & 2:

@@ -1,14 +1,17 @@
 """Finds all positions of a game in native code, on threads. The graph is the same for any number of them."""
 
+import re
 import struct
 from array import array
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from math import inf
 from typing import Any
 
 from ludometry.core.errors import InputError
 from ludometry.core.progress import task
+from ludometry.rules import limits
 from ludometry.rules.backends.native import expanding, interning, sampling
 from ludometry.rules.backends.native.asking import ANSWERED
 from ludometry.rules.backends.native.codec import decoded, encoded
@@ -26,9 +29,10 @@ from ludometry.rules.routines import Bytes, Words, watched
 from ludometry.rules.values import tables
 from ludometry.rules.values.bags import bag_of
 from ludometry.rules.values.endings import as_told
+from ludometry.rules.values.meter import meter
 
-_SECONDS_FOR_A_STATEMENT = 0.0015
-"""Optimising takes about a third of this, and saves about a third. So it is done after so long."""
+_SECONDS_FOR_ANY_GAME, _SECONDS_FOR_A_STATEMENT = 0.2, 0.0015
+"""Optimising saves up to a third, so after so long it would have paid for itself."""
 _MOST_MOVES = 2**31 - 1
 _WALKED = 1_000_000
 _BYTES_OF_A_NODE, _BYTES_OF_A_MOVE = 110, 12
@@ -127,7 +131,8 @@ class NativeExplorer:
 
         def attend() -> None:
             tick()
-            if self._seconds + elapsed() > _SECONDS_FOR_A_STATEMENT * self.engine.assembly.size:
+            due = _SECONDS_FOR_ANY_GAME + _SECONDS_FOR_A_STATEMENT * self.engine.assembly.size
+            if self._seconds + elapsed() > due:
                 self.engine.optimise()
 
         self._team.work(threads, end, attend)  # One draw can have millions of outcomes.
@@ -217,18 +222,27 @@ class NativeExplorer:
         )
 
     def _endings(self) -> Iterator[tuple[int, Ending]]:
-        movers, node = bytes(self.arrays.movers.view(self.arrays.nodes)), 0
-        while (node := node + 1 if self.game.traits.is_endless else movers.find(END, node + 1)) in range(
-            len(movers)
-        ):
-            try:
-                ending = self.game.ending(self._position(node))
-            except InputError as error:
-                raise with_way(error, self.way_to(node)) from None
-            if ending is not None:
+        movers, is_endless = bytes(self.arrays.movers.view(self.arrays.nodes)), self.game.traits.is_endless
+        ends = (found.start() for found in re.finditer(bytes([END]), movers))
+        for count, node in enumerate(range(len(movers)) if is_endless else ends):
+            if (ending := self._checked_ending(node) if is_endless else self._ending(node)) is not None:
                 yield node, ending
-            if not node % 1024:
+            if not count % 1024:
                 tick()
+
+    def _ending(self, node: int) -> Ending | None:
+        """It needs no position, unless there is an error to tell."""
+        meter.steps = limits.STEPS.most
+        with suppress(Exception):
+            _, (_, result) = decoded(text_of(self._relay.positions, node), self.engine.statics)
+            return self.game.ending_with(result)
+        return self._checked_ending(node)
+
+    def _checked_ending(self, node: int) -> Ending | None:
+        try:
+            return self.game.ending(self._position(node))
+        except InputError as error:
+            raise with_way(error, self.way_to(node)) from None
 
     def _label(self, text: bytes) -> Label:
         if isinstance(log := decoded(text, self.engine.statics), _Known):

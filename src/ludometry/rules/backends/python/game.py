@@ -26,6 +26,7 @@ from ludometry.rules.values.vast import UndecidedError
 
 WORK_OF_A_MOVE = 8
 """Besides its steps."""
+_STEPS_FOR_A_KEY = limits.STEPS.most // 2
 _ONE_WAY = Turn(CHANCE, (None,), (1,))
 _LONGEST_LABEL = 40
 
@@ -60,10 +61,12 @@ class PythonGame:
         self.start: Position = self.position_of(NOT_BEGUN)
 
     def position_of(self, state: State) -> int:
-        meter.steps = max(meter.steps, limits.STEPS.most // 2)
-        keys = Keys(self.machine.constants)
-        key = keys.of(state.frames), state.shared and keys.of(state.shared)
-        if (number := self._numbers.setdefault(key, len(self.states))) == len(self.states):
+        if meter.steps < _STEPS_FOR_A_KEY:
+            meter.steps = _STEPS_FOR_A_KEY
+        keys, (frames, shared) = Keys(self.machine.constants), state
+        key = keys.of_items(frames[0]) if len(frames) == 1 else keys.of_items(frames)
+        count = len(self.states)
+        if (number := self._numbers.setdefault((key, keys.of(shared)) if shared else key, count)) == count:
             self.states.append(state)
             self._is_changeless.append(not keys.met)
         return number
@@ -117,12 +120,13 @@ class PythonGame:
             raise self.error_at([position], message)
 
     def _after(self, position: Any, number: int) -> State:
-        machine, state, turn = self.machine, self.states[position], self.turn(position)
+        machine, state, turn = self.machine, self.states[position], self._turn(position)
         if state is NOT_BEGUN:
             return machine.start(*self.call) if self.call else machine.start()
         if not self._is_changeless[position]:
             made: dict[int, Any] = {}
-            state = State(*[copied(part, machine.constants, made) for part in state])
+            frames = tuple([copied(frame, machine.constants, made) for frame in state.frames])
+            state = State(frames, copied(state.shared, machine.constants, made))
         return self._resumed(state, turn.options[number] if turn.mover == CHANCE else number)
 
     def _resumed(self, state: State, sent: Any) -> State:
@@ -137,15 +141,16 @@ class PythonGame:
             if not machine.plan.cuts_explosions:
                 raise
             later = State(((ENDED, any_result(machine.rules.game, error.die)),))
-        events = machine.events or ()
+        events = machine.events
         try:
-            limits.DEPTH.check(len(later.frames))
+            if len(later.frames) > 1:
+                limits.DEPTH.check(len(later.frames))
             reached = self.position_of(later)
         except (InputError, RecursionError) as error:
             raise machine.located(error, later.frames) from None
         self.work += WORK_OF_A_MOVE + limits.STEPS.most - meter.steps
-        told = tuple(events if tells or not events else [each._replace(line=0) for each in events])
-        return Move(reached, self.gains(machine.gains), told)
+        told = tuple(events if tells else [each._replace(line=0) for each in events]) if events else ()
+        return Move(reached, self.gains(machine.gains) if machine.gains else (), told)
 
     def gains(self, emptied: Sequence[tuple[Any, Any]]) -> tuple[Any, ...]:
         """What some counters add to each counted result."""
@@ -159,8 +164,10 @@ class PythonGame:
 
     def result(self, position: Position) -> Any:
         """What is returned or yielded here, or UNSET."""
+        if (frame := self.state(position).frames[0])[0] == ENDED or not self.traits.is_endless:
+            return frame[1] if frame[0] == ENDED else UNSET
         word, operands = self._stop(position)
-        return operands[0] if word in ("end", "show") else UNSET
+        return operands[0] if word == "show" else UNSET
 
     def ending(self, position: Position) -> Ending | None:
         if (result := self.result(position)) is UNSET:
@@ -170,11 +177,17 @@ class PythonGame:
                 InputError("a game that yields must never end; return its result instead"), position
             )
         try:
-            found = ending(
-                result, names_players=self.traits.names_players, may_be_empty=self.machine.rules.is_script
-            )
+            return self.ending_with(result)
+        except ReplanError:
+            raise
         except Exception as error:
             raise self._error(error, position) from None
+
+    def ending_with(self, result: Any) -> Ending:
+        """That of a game which returns this. An error has no line yet."""
+        found = ending(
+            result, names_players=self.traits.names_players, may_be_empty=self.machine.rules.is_script
+        )
         if not all(is_number(found.get(column)) for column in self.traits.counted):
             raise ReplanError(has_counters=False)
         return found

@@ -86,6 +86,7 @@ class Machine:
         self._functions = {
             signature: self._code[procedure] for signature, procedure in program.functions.items()
         }
+        self._code_at = {number: self._code[site.procedure] for number, site in program.sites.items()}
         self._nodes = code.nodes
         self.has_uniform = any(each.name == "Uniform" and not each.is_own for each in program.classes)
         self._last_caught: tuple[Any, Exception] | None = None
@@ -111,15 +112,15 @@ class Machine:
             sent = self._code[procedure or self.program.procedures[0]](*arguments)
         except Exception as error:
             raise self.located(error, ()) from None
-        return self._state(sent, ())
+        return State(tuple(self.frames), self.shared) if sent is SUSPENDED else State(((ENDED, sent),))
 
     def resume(self, state: State, sent: Any) -> State:
         """Play on from a stop, with its outcome. This may change the state's lists."""
-        self._begin(state.shared)
         frames, sites = state.frames, self.program.sites
+        self._begin(state.shared)
         for place, frame in enumerate(frames, 1):
             try:
-                sent = self._code[sites[frame[0]].procedure](at=-frame[0], frame=frame, sent=sent)
+                sent = self._code_at[frame[0]](at=-frame[0], frame=frame, sent=sent)
             except Exception as error:
                 if not (
                     self.can_catch(error) and any(sites[each[0]].block.handler for each in frames[place:])
@@ -127,17 +128,12 @@ class Machine:
                     raise self.located(error, frames[place:]) from None
                 sent = Thrown(error)
             if sent is SUSPENDED:
-                return self._state(sent, frames[place:])
-        return self._state(sent, ())
+                return State((*self.frames, *frames[place:]), self.shared)
+        return State(((ENDED, sent),))
 
     def _begin(self, shared: list[Any] | None) -> None:
         self.shared, self.frames, self.gains = shared, [], []
         meter.steps = limits.STEPS.most
-
-    def _state(self, sent: Any, outer: tuple[tuple[Any, ...], ...]) -> State:
-        if sent is not SUSPENDED:
-            return State(((ENDED, sent),))
-        return State((*self.frames, *outer), self.shared)
 
     def operands(self, frame: tuple[Any, ...]) -> list[Any]:
         """Those of the stop that a frame is at."""
