@@ -23,9 +23,11 @@ from ludometry.rules.backends.native.layout import (
     Value,
 )
 from ludometry.rules.routines import Words, address, routine
+from ludometry.rules.routines.intrinsics import shift_right
 from ludometry.rules.values.meter import ITEMS_IN_A_STEP
 
 MOST_ITEMS = limits.ITEMS.most
+BITS_OF_A_SIZE = 12
 
 
 @routine(inline=True)
@@ -143,3 +145,14 @@ def words_in(value: Value) -> int:
     if value.kind >= FLOAT:
         return 0
     return 2 * value.room if value.kind == BAG else 3 if value.kind == RANGE else value.size
+
+
+@routine(inline=True)
+def size_of_own_text(word: int) -> int:
+    """That of a value that knows what it freezes to, or else 0."""
+    return at(word).index & ((1 << BITS_OF_A_SIZE) - 1) if at(word).kind <= BAG else 0
+
+
+@routine(inline=True)
+def own_text(word: int) -> Words:
+    return Words(shift_right(at(word).index, BITS_OF_A_SIZE))

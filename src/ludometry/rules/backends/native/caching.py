@@ -1,9 +1,10 @@
 """A cache for questions whose words all stay as they are, such as numbers and the faces of a pool.
 
-Those can be compared as they stand, which is much quicker than freezing them.
+Those can be compared as they stand, which is much quicker than freezing them. So can a value
+whose text is known and fits in a word.
 """
 
-from ludometry.rules.backends.native.arena import at, copy_words
+from ludometry.rules.backends.native.arena import at, copy_words, own_text, size_of_own_text
 from ludometry.rules.backends.native.layout import ARENA, SLACK, TUPLE, Context
 from ludometry.rules.routines import Int32s, Words, address, routine
 from ludometry.rules.routines.intrinsics import clear_bytes, is_below, scratch, shift_right
@@ -13,6 +14,8 @@ _SLOTS = 1 << _BITS
 _FIRST_ENTRY = _SLOTS // 2
 WORDS_OF_THE_CACHE = _FIRST_ENTRY + _SLOTS + _LONGEST_KEY + 1
 """Slots of 32 bits come first. Each has the place of an entry, which is a key followed by its answer."""
+_AS_TEXT = 7
+"""No word ends in these bits."""
 _ODD = 0x9E3779B97F4A7C15
 
 
@@ -26,9 +29,8 @@ def is_lasting(context: Context, word: int) -> bool:
 def _write_key(context: Context, key: Words, subject: int, operands: Words, count: int) -> int:
     """Its size, or 0 if a question has none. A new tuple at the end stands for its items."""
     size, more, others = 1, 0, operands
-    if count and not is_lasting(context, last := operands[count - 1]):
-        if at(last).kind != TUPLE or at(last).owner:
-            return 0
+    last = operands[count - 1] if count else 0
+    if not is_lasting(context, last) and at(last).kind == TUPLE and not at(last).owner:
         count, more, others = count - 1, at(last).size, at(last).items
         key[0] = subject << 8 | count << 5 | more << 2 | 3
     else:
@@ -38,7 +40,9 @@ def _write_key(context: Context, key: Words, subject: int, operands: Words, coun
     for place in range(count + more):
         key[size] = word = operands[place] if place < count else others[place - count]
         if not is_lasting(context, word):
-            return 0
+            if not 0 < (length := size_of_own_text(word)) < 8:
+                return 0
+            key[size] = (own_text(word)[0] & ((1 << 8 * length) - 1)) << 8 | length << 3 | _AS_TEXT
         size += 1
     return size
 

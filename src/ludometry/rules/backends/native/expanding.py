@@ -230,7 +230,9 @@ def _expand(worker: Worker, stretch: Stretch) -> int:
             return status
         stretch.row_words_used = 0
     context.top, node = context.base, stretch.start + stretch.nodes
-    if (state := freezing.thaw(context, relay.positions.text + relay.positions.starts[node])) == FAILED:
+    if (
+        state := freezing.thaw_lasting(context, relay.positions.text + relay.positions.starts[node])
+    ) == FAILED:
         return OUT_OF_ROOM
     frame, row = at(state).items[1], stretch.row_words + stretch.row_words_used
     stop, source, mover, count = stop_at(context, frame), operand(context, frame, 0), CHANCE, 1

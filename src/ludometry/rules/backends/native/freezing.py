@@ -5,7 +5,16 @@ in 01 the number of a static value, and in 11 a kind and a count of the values t
 """
 
 from ludometry.rules.backends.native import bags, dicts
-from ludometry.rules.backends.native.arena import at, can_change, new, words_in
+from ludometry.rules.backends.native.arena import (
+    BITS_OF_A_SIZE,
+    at,
+    can_change,
+    kind_of,
+    new,
+    own_text,
+    size_of_own_text,
+    words_in,
+)
 from ludometry.rules.backends.native.layout import (
     BAG,
     BUFFER,
@@ -23,6 +32,7 @@ from ludometry.rules.backends.native.layout import (
     SEEN_BEFORE,
     SET,
     TUPLE,
+    UNSET,
     WITH_CLASS,
     Context,
 )
@@ -31,6 +41,7 @@ from ludometry.rules.routines.intrinsics import is_below, scratch, shift_right
 
 _LONGEST_NUMBER = 10
 _DEEPEST_LOOK = 4
+_ANYWHERE = (1 << 63) - 1
 
 
 @routine(inline=True)
@@ -83,6 +94,10 @@ def freeze(context: Context, words: Words, count: int) -> bool:
             size = _put(out, size, (word >> 3) << 2 | 1)
         elif at(word).mark > 0:
             size = _put(out, size, at(word).mark << 2 | 1)
+        elif (length := size_of_own_text(word)) and size + length < BUFFER // 4:
+            for part in range((length + 7) >> 3):
+                Words(address(out + size))[part] = own_text(word)[part]
+            size += length
         else:
             context.out_size = size
             context.depth += 1
@@ -149,16 +164,23 @@ def _take(context: Context) -> int:
     return number
 
 
+@routine(inline=True)
+def _note_change(context: Context) -> None:
+    context.last_change = max(context.last_change, address(context.cursor) - 1)
+
+
 @routine
 def _thaw_into(context: Context, words: Words, count: int, stride: int) -> bool:
     for place in range(count):
-        number = _take(context)
+        begins, number = address(context.cursor), _take(context)
         if number & 1 == 0:
             words[stride * place] = shift_right(number, 1) ^ -(number >> 1 & 1)
         elif number & 2 == 0:
             words[stride * place] = context.statics[number >> 2]
         elif (made := _thaw_value(context, number)) != FAILED:
-            words[stride * place] = made
+            words[stride * place], length = made, address(context.cursor) - begins
+            if begins > context.last_change and length < 1 << BITS_OF_A_SIZE and kind_of(made) <= BAG:
+                at(made).index = begins << BITS_OF_A_SIZE | length
         else:
             return False
     return True
@@ -171,6 +193,7 @@ def _thaw_value(context: Context, head: int) -> int:
         owner, head = context.statics[head >> 6], _take(context)
     kind, count = head >> 2 & 15, head >> 6
     if kind == SEEN_BEFORE:
+        _note_change(context)
         return context.thawed[count]
     if context.top + 16 * count > context.end or context.thawed_count == MOST_THAWED:
         return FAILED
@@ -181,8 +204,12 @@ def _thaw_value(context: Context, head: int) -> int:
     if can_change(value):
         context.thawed[context.thawed_count] = made
         context.thawed_count += 1
+        _note_change(context)
     if not _thaw_into(context, value.items, count, stride):
         return FAILED
+    for place in range(count if kind == RECORD else 0):
+        if value.items[place] == UNSET:  # Even a frozen record can change while it is being made.
+            _note_change(context)
     if kind in (TUPLE, RECORD, FUNCTION):
         return made
     if kind == BAG:
@@ -204,9 +231,20 @@ def length_of_range(start: int, stop: int, step: int) -> int:
     return max(stop - start if step == 1 else -((start - stop) // step), 0)
 
 
+@routine(inline=True)
+def _thaw(context: Context, text: Bytes, last_change: int) -> int:
+    context.cursor, context.thawed_count, context.last_change = text, 0, last_change
+    place = scratch(1)
+    return place[0] if _thaw_into(context, place, 1, 1) else FAILED
+
+
 @routine
 def thaw(context: Context, text: Bytes) -> int:
     """One value, or `FAILED` if the arena is too small for it."""
-    context.cursor, context.thawed_count = text, 0
-    place = scratch(1)
-    return place[0] if _thaw_into(context, place, 1, 1) else FAILED
+    return _thaw(context, text, _ANYWHERE)
+
+
+@routine
+def thaw_lasting(context: Context, text: Bytes) -> int:
+    """The same, from text that outlasts the value. What cannot change is then frozen by copying that."""
+    return _thaw(context, text, 0)

@@ -30,6 +30,7 @@ class Value(Struct):
 
     - A tuple, list, record or function has `size` items, and a list has `room` for more.
     - A Bag has `room` different items, each followed by its copies, and an `extra` if one is not plain.
+    - A tuple or Bag that was thawed from lasting text may have in `index` the address and size of its own.
     - A dict has each key before its value, and a set likewise. `index` is their hash table, if they have one.
     - A class has `size` fields and its flags in `extra`. Its items are each attribute's slot and member.
     - A word has its UTF-8 as items, `extra` bytes long, and in `room` its number as an attribute.
@@ -73,6 +74,7 @@ MET = -1
 class Context(Control):
     """All that one thread needs to play. Values are made in its arena, from `base` up to `end`.
 
+    While it thaws, what begins at or before the address `last_change` may hold something that can change.
     If a move comes to a `meet` of the site in `meeting`, its values are frozen and that becomes `MET`.
     """
 
@@ -103,6 +105,7 @@ class Context(Control):
     thawed: Words
     thawed_count: int
     cursor: Bytes
+    last_change: int
     questions: Interned
     answers: Interned
     answer_of: Words

@@ -159,7 +159,7 @@ def _is_full(searcher: Searcher) -> bool:
 def _list_every_move(searcher: Searcher, text: Bytes, shape: Shape, meeting: int) -> int:
     context = searcher.context
     context.top = context.base
-    state = freezing.thaw(context, text)
+    state = freezing.thaw_lasting(context, text)
     can_change, frame, top = context.thawed_count > 0, at(state).items[1], context.top
     is_start, is_deal = site_of(frame) == START, stop_at(context, frame) == DEAL
     if is_deal:
@@ -171,7 +171,7 @@ def _list_every_move(searcher: Searcher, text: Bytes, shape: Shape, meeting: int
         context.top, context.out_size, context.meeting, sent = top, 0, meeting, end << 1
         if can_change:  # It is made at the same addresses as before.
             context.top = context.base
-            freezing.thaw(context, text)
+            freezing.thaw_lasting(context, text)
         if is_deal:
             context.steps = STACK
             sent = dealt(context, at(operand(context, frame, 0)), searcher.taken)
@@ -200,13 +200,13 @@ def _follow_listing(searcher: Searcher, text: Bytes, listing: Int32s) -> int:
     copy_bytes(address(searcher.options + searcher.option_count), address(options), 4 * listing[0])
     searcher.option_count += listing[0]
     context.top, context.meeting = context.base, 0
-    state = freezing.thaw(context, text)
+    state = freezing.thaw_lasting(context, text)
     can_change, top = context.thawed_count > 0, context.top
     for arrival in range(listing[1]):
         context.top, context.out_size = top, 0
         if can_change:
             context.top = context.base
-            freezing.thaw(context, text)
+            freezing.thaw_lasting(context, text)
         result = resume(context, at(state), ways[2 * arrival] << 1)
         if (option := ways[2 * arrival + 1]) != _NO_CHOICE and result == SUSPENDED:
             copy_words(searcher.earlier_log, context.log, context.log_size)
@@ -259,7 +259,7 @@ def _share_listing(searcher: Searcher, outline: int, first_option: int) -> None:
 
 @routine
 def list_options(searcher: Searcher, text: Bytes, state: Value, shape: Shape) -> int:
-    """Of the stage with this text. Its thawed `state` is used up."""
+    """Of the stage with this text. Its `state`, which must not know its own text, is used up."""
     site, first_option = site_of(state.items[1]), searcher.option_count
     if (outline := _outline_of(searcher, state)) < 0:
         return _list_every_move(searcher, text, shape, 0)

@@ -14,7 +14,7 @@ from ludometry.rules.backends.native.arena import (
     words_in,
 )
 from ludometry.rules.backends.native.asking import ask_two
-from ludometry.rules.backends.native.freezing import thaw
+from ludometry.rules.backends.native.freezing import thaw_lasting
 from ludometry.rules.backends.native.layout import (
     ASK_DERIVES,
     BAG,
@@ -240,7 +240,7 @@ def fresh_copy(context: Context, value: int) -> int:
         return value
     if items := at(value).extra:
         return new_of(context, LIST, at(items).items, at(items).size)
-    made = thaw(context, Bytes(address(at(value).items)))
+    made = thaw_lasting(context, Bytes(address(at(value).items)))
     return bail(context) if made == FAILED else made
 
 

@@ -259,7 +259,7 @@ define internal ptr @new(ptr %context, i64 %kind, i64 %size) nounwind alwaysinli
 store ptr %end, ptr %top.at
 {_setting("kind", "i64 %kind")}{_setting("mark", "i64 0")}{_setting("owner", "i64 0")}
 {_setting("size", "i64 %size")}{_setting("items", "ptr %first")}{_setting("room", "i64 %size")}
-{_setting("extra", "i64 0")}
+{_setting("extra", "i64 0")}{_setting("index", "i64 0")}
 ret ptr %value
 }}
 

@@ -74,7 +74,7 @@ class Statics(Numbering):
         ]
 
     def _thawed(self, text: bytearray) -> int:
-        word: int = linked(freezing.thaw)(self.context, Bytes.of(text))
+        word: int = linked(freezing.thaw_lasting)(self.context, self._holding(text))
         if word == FAILED:
             raise TooLargeError("the constants of this game are too large")
         return word
