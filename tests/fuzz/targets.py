@@ -5,7 +5,9 @@ Each takes text. Its seeds are in inputs.json, along with every input that ever 
 
 import json
 import re
+from collections import Counter
 from contextlib import suppress
+from fractions import Fraction
 from functools import cache
 from math import inf
 from pathlib import Path
@@ -20,8 +22,9 @@ from ludometry.odds.studies.parameters import filled_in, read_settings
 from ludometry.odds.studies.targets import read_target
 from ludometry.outcomes import model
 from ludometry.rules import Options, solve
+from ludometry.rules.backends.native.exploring import NativeExplorer
 from ludometry.rules.compiler.plan import Plan
-from ludometry.rules.game import Column
+from ludometry.rules.game import CHANCE, Column
 from ludometry.rules.graph.explorer import Explorer
 from ludometry.rules.loading import RulesFile, game_for, source_of
 from ludometry.rules.play.cpython import Player
@@ -101,6 +104,36 @@ def native_rules(text):
             assert list(own) == [((Column(), result),)], (own, result)
 
 
+def native_graphs(text):
+    """Native threads find the graph of a small game that Python does."""
+    checked = RulesFile(source_of(text)).rules({})
+
+    def explore(plan):
+        game, _ = game_for(checked, plan)
+        with game.machine.running():
+            if (python := Explorer(game)).run(20_000, 2_000):
+                native = NativeExplorer(game, 100, 2)
+                if len(text) % 2:
+                    native.engine.optimise()
+                assert native.run()
+                assert _nodes(native.graph()) == _nodes(python.graph())
+
+    replanned(checked, Plan(), explore)
+
+
+def _nodes(graph):
+    """Only Python joins the outcomes of a roll whose weights are too long for words."""
+    nodes = []
+    for node, mover in enumerate(graph.movers):
+        moves = [(graph.targets[move], graph.label(move)) for move in graph.moves(node)]
+        if mover == CHANCE:
+            weights, chances = graph.weights[graph.rows[node]], Counter()
+            for move, weight in zip(moves, weights, strict=True):
+                chances[move] += Fraction(weight, sum(weights))
+        nodes.append((mover, chances if mover == CHANCE else moves, graph.endings.get(node)))
+    return nodes
+
+
 def equations(text):
     """The length picks the game, so that no mutation is wasted on a wrong one."""
     game(NERDLES.get(len(text), "nerdle-mini")).read_guess(text)
@@ -131,7 +164,7 @@ def outcome_options(text):
 TARGETS = {
     target.__name__: target
     for target in (
-        *(questions, decks, deck_files, dice, sweeps, rules, native_rules),
+        *(questions, decks, deck_files, dice, sweeps, rules, native_rules, native_graphs),
         *(equations, tiles, clues, share_grids, trees, outcome_options),
     )
 }

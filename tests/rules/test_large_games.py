@@ -1,5 +1,6 @@
 """Games past the reach of fractions: bounds that hold, turns solved one by one, and the limit of memory."""
 
+import re
 from fractions import Fraction
 from math import comb
 from pathlib import Path
@@ -8,7 +9,7 @@ import pytest
 
 from ludometry.odds import TooLargeError
 from ludometry.rules import Options, solve
-from ludometry.rules.solving import exploration
+from ludometry.rules.solving import answering, exploration
 from ludometry.rules.solving.staged_game import StagedGame
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "rules"
@@ -134,3 +135,38 @@ def game():
     solution = solve(rules)
     assert solution.method == "bounded"
     assert dict(solution.distribution) == pytest.approx(dict(exact), rel=1e-12)
+
+
+@pytest.fixture
+def notes_while_solving(monkeypatch, caplog):
+    monkeypatch.setattr(answering, "_SECONDS_BEFORE_AN_ESTIMATE", 0)
+    monkeypatch.setattr(answering, "_PATIENCE_FOR_AN_ESTIMATE", 3_600)
+
+    def notes(body):
+        with caplog.at_level("INFO", "ludometry"):
+            solve(f"from ludometry.rules import choose, roll\ndef game():\n    {body}\n")
+        return [each for each in caplog.messages if each.startswith("still solving")]
+
+    return notes
+
+
+@pytest.mark.parametrize(
+    ("body", "told"),
+    [
+        ("return 7 + 0 * roll('d6')", r"\d simulated games give about 7$"),
+        (
+            "return 7 + 0 * choose([1, 2]) * roll('d6')",
+            r"\d simulated games of random play give about 7; with",
+        ),
+    ],
+)
+def test_long_work_gets_an_estimate(notes_while_solving, body, told):
+    (note,) = notes_while_solving(body)
+    assert re.search(told, note)
+
+
+def test_no_estimate_is_waited_for_where_random_play_does_not_end(notes_while_solving, monkeypatch):
+    monkeypatch.setattr(answering, "_PATIENCE_FOR_AN_ESTIMATE", 0)
+    maze = "x = 0\n    while x < 40:\n        x = choose([0, x + 1])\n    return 1"
+    (note,) = notes_while_solving(maze)
+    assert "meanwhile" not in note

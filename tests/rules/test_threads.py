@@ -25,8 +25,8 @@ def game():
 """
 CARDS = """
 def game():
-    pile, hands, total = bag([1, 1, 2, 2, 3, 3, 4, 5, 6]), [(), (0, [])], 0
-    for turn in range(3):
+    pile, hands, total = bag([1, 1, 2, 2, 3, 4, 5]), [(), (0, [])], 0
+    for turn in range(2):
         hand, pile = draw(pile, 2)
         hands[1][1].append(choose(hand))
         hands[0] = (hand, pile)

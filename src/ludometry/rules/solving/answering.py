@@ -12,7 +12,7 @@ from ludometry.core.errors import InputError
 from ludometry.core.progress import note
 from ludometry.rules.clock import OutOfTimeError, alarm, time_limit
 from ludometry.rules.compiler.effects import CHOICE
-from ludometry.rules.compiler.plan import BEST, BOT, Plan
+from ludometry.rules.compiler.plan import BEST, BOT, RANDOM, Plan
 from ludometry.rules.loading import Variant
 from ludometry.rules.options import Options
 from ludometry.rules.routines import is_available
@@ -33,7 +33,8 @@ _SECONDS_IN_A_HURRY, _SECONDS_OF_HURRIED_GAMES = 8, 4
 _SECONDS_FOR_CHOICES_IN_A_HURRY = 20
 """Without native code. It is longer, since no simulation can stand in for the best play."""
 _SHARE_FOR_SOLVING = 0.7
-_SECONDS_BEFORE_AN_ESTIMATE, _SECONDS_OF_AN_ESTIMATE = 3, 0.3
+_SECONDS_BEFORE_AN_ESTIMATE, _SECONDS_OF_AN_ESTIMATE, _SECONDS_OF_RANDOM_PLAY = 3, 0.3, 0.025
+_PATIENCE_FOR_AN_ESTIMATE = 1.5
 
 
 class HurryError(TooLargeError):
@@ -150,7 +151,7 @@ def _with_choices(variant: Variant, plan: Plan, options: Options) -> Answered:
     try:
         seats = tuple(BEST if each == BOT else each for each in plan.seats)
         with (
-            alarm(_SECONDS_BEFORE_AN_ESTIMATE, lambda: _note_the_wait(options)),
+            alarm(_SECONDS_BEFORE_AN_ESTIMATE, lambda: _note_the_wait(variant, options)),
             _hurrying(options.is_hurried and not is_available(), _SECONDS_FOR_CHOICES_IN_A_HURRY),
         ):
             solved = _solved(
@@ -183,16 +184,25 @@ def _of_solved(solved: SolvedGame, options: Options) -> Answered:
     return Answered(solved, Simulated(walked(solved.played, options.games, options.seed)))
 
 
-def _note_the_wait(options: Options) -> None:
-    """There is no estimate, since no game can be played well before the best play is known."""
-    if not (options.time_limit or options.exact or options.is_hurried):
-        note("still solving; with --time-limit SECONDS, bots play a game that is not solved by then")
-
-
-def _note_an_estimate(variant: Variant, plan: Plan, options: Options) -> None:
-    with suppress(InputError), time_limit(_SECONDS_OF_AN_ESTIMATE):
-        counts = simulated(variant, plan, replace(options, scheduler=None, jobs=1)).counts
+def _estimate(variant: Variant, plan: Plan, options: Options, seconds: float, kind: str) -> str:
+    """What so many seconds of simulation tell of the goal, if anything."""
+    quick = replace(options, scheduler=None, jobs=1, games=None)
+    with suppress(InputError), time_limit(seconds):
+        counts = simulated(variant, plan, quick, patience=_PATIENCE_FOR_AN_ESTIMATE).counts
         goals = [(outcome[0][1], count) for outcome, count in counts.items() if outcome]
         if goals and all(is_number(value) and abs(value) < 1e300 for value, _ in goals):
             mean = fsum(value * count for value, count in goals) / (games := sum(count for _, count in goals))
-            note(f"still solving; meanwhile, {games:,} simulated games give about {mean:.4g}")
+            return f"; meanwhile, {games:,} {kind} give about {mean:.4g}"
+    return ""
+
+
+def _note_an_estimate(variant: Variant, plan: Plan, options: Options) -> None:
+    note(f"still solving{_estimate(variant, plan, options, _SECONDS_OF_AN_ESTIMATE, 'simulated games')}")
+
+
+def _note_the_wait(variant: Variant, options: Options) -> None:
+    """No game can be played well before the best play is known, so the estimate is of random play."""
+    plan, kind = Plan((RANDOM,)), "simulated games of random play"
+    is_open = not (options.time_limit or options.exact or options.is_hurried)
+    advice = "; with --time-limit SECONDS, bots play a game that is not solved by then" * is_open
+    note(f"still solving{_estimate(variant, plan, options, _SECONDS_OF_RANDOM_PLAY, kind)}{advice}")

@@ -4,6 +4,7 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
+from math import inf
 from operator import call
 from random import Random
 from time import perf_counter
@@ -13,7 +14,7 @@ from ludometry.core.errors import InputError
 from ludometry.core.progress import task
 from ludometry.core.workers import job_count, spread
 from ludometry.rules.backends.python.machine import GOLDEN, Machine, mixed
-from ludometry.rules.clock import seconds_left, time_limit
+from ludometry.rules.clock import seconds_left, tick, time_limit
 from ludometry.rules.compiler.ir import ENDED
 from ludometry.rules.compiler.plan import Plan
 from ludometry.rules.game import Column
@@ -51,9 +52,12 @@ class Simulated:
     readings: dict[str, str] = field(default_factory=dict)
 
 
-def simulated(variant: Variant, plan: Plan, options: Options, yields: int = 0) -> Simulated:
-    """No choice may be left open by the plan's seats. It stops when time is up.
+def simulated(
+    variant: Variant, plan: Plan, options: Options, yields: int = 0, *, patience: float = inf
+) -> Simulated:
+    """No choice may be left open by the plan's seats. It stops when time is up and its games are over.
 
+    If those take more than `patience` seconds in all, it raises `OutOfTimeError`.
     An endless game is looked at in the second half of so many `yields`, or of all that can be afforded.
     """
     seed, plan = Random(options.seed).getrandbits(63), replace(plan, samples=True)
@@ -63,7 +67,7 @@ def simulated(variant: Variant, plan: Plan, options: Options, yields: int = 0) -
         yields = min(max(_YIELDS_IN_ALL // games, _FEWEST_YIELDS), _MOST_YIELDS)
         yields = yields if is_available() else _YIELDS_IN_A_BROWSER
     if not (options.scheduler and games):
-        return _played(variant, plan, seed, yields, options.jobs, range(games) if games else None)
+        return _played(variant, plan, seed, yields, options.jobs, range(games) if games else None, patience)
     size = min(_GAMES_IN_A_JOB, max(games // 16, 1))
     stretches = (range(first, min(first + size, games)) for first in range(0, games, size))
     jobs = [partial(_played, variant, plan, seed, yields, 1, each) for each in stretches]
@@ -77,7 +81,13 @@ def simulated(variant: Variant, plan: Plan, options: Options, yields: int = 0) -
 
 
 def _played(
-    variant: Variant, plan: Plan, seed: int, yields: int, jobs: int | None, games: range | None
+    variant: Variant,
+    plan: Plan,
+    seed: int,
+    yields: int,
+    jobs: int | None,
+    games: range | None,
+    patience: float = inf,
 ) -> Simulated:
     def attempt(plan: Plan) -> Simulated:
         simulator = Simulator(machine_for(variant.rules, plan), seed, yields)
@@ -85,7 +95,7 @@ def _played(
             seconds_left(),
             (_USUAL_SECONDS if is_available() else _SECONDS_IN_A_BROWSER) if games is None else 1e9,
         )
-        with simulator.machine.running(), time_limit(None):
+        with simulator.machine.running(), time_limit(None), time_limit(patience):
             simulator.play(games, seconds, job_count(jobs))
         return Simulated(simulator.counts, yields, variant.rules.notations.readings())
 
@@ -96,7 +106,7 @@ class Simulator:
     def __init__(self, machine: Machine, seed: int, yields: int = 0) -> None:
         self.machine, self._seed, self._yields = machine, seed, yields
         self.counts: Counter[Outcome] = Counter()
-        self._rolls = 0
+        self._rolls, machine.tick = 0, tick
 
     def play(self, games: range | None, seconds: float, jobs: int) -> None:
         """The batches depend on nothing but the games, so that a seed repeats its result."""

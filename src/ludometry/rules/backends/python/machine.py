@@ -35,6 +35,7 @@ GOLDEN, MIXERS = 0x9E3779B97F4A7C15, (0xBF58476D1CE4E5B9, 0x94D049BB133111EB)
 """The constants of SplitMix64, by Steele, Lea and Flood. Both backends draw the same numbers from a seed."""
 _PYTHON_FRAMES = 20 * limits.DEPTH.most
 _MOST_REMEMBERED = 200_000
+_ROLLS_BETWEEN_TICKS = 1_000
 
 
 class State(NamedTuple):
@@ -74,6 +75,8 @@ class Machine:
         """Each counter that has been emptied in this move, with its shares."""
         self.events: list[Event] | None = None
         self.depth = self.seed = self.rolls = 0
+        self.tick: Callable[[], None] = lambda: None
+        """Called now and then within a long simulated game."""
         code = written(program)
         self._names: dict[str, Any] = code.names | {
             "machine": self,
@@ -233,6 +236,8 @@ class Machine:
         self.rolls += 1
         if self.rolls > limits.ROLLS.most:
             raise InputError(f"a game is not over after {limits.ROLLS.most:,} rolls; does a loop never end?")
+        if not self.rolls % _ROLLS_BETWEEN_TICKS:
+            self.tick()
         meter.steps, self.seed = limits.STEPS.most, self.seed + GOLDEN & _WORD
         return mixed(self.seed)
 
