@@ -169,7 +169,7 @@ def _fingerprint(module: ModuleType) -> str:
     llvm = _llvm()
     machine = llvm.llvm_version_info, llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
     digest = hashlib.sha256(repr(machine).encode())
-    for file in ("translation.py", "intrinsics.py", "linking.py"):
+    for file in ("translation.py", "instructions.py", "intrinsics.py", "linking.py"):
         digest.update(Path(__file__).with_name(file).read_bytes())
     for each in _sources(module):
         digest.update(Path(inspect.getfile(each)).read_bytes())

@@ -3,54 +3,23 @@
 import ast
 import inspect
 import math
-import struct
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from ludometry.core.syntax import parsed_module
 from ludometry.rules.routines import intrinsics
+from ludometry.rules.routines.instructions import ITEMS, Instructions, Value, constant, llvm_type, symbol
 from ludometry.rules.routines.memory import (
     Address,
-    Bytes,
     Floats,
-    Int32s,
-    Pointer,
     Singles,
-    Struct,
     Words,
     address,
 )
 
-_ITEMS = {Words: "i64", Int32s: "i32", Bytes: "i8", Floats: "double", Singles: "float"}
-_ON_INTS = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.BitAnd: "and", ast.BitOr: "or"} | {
-    ast.BitXor: "xor",
-    ast.LShift: "shl",
-    ast.RShift: "ashr",
-}
-_ON_FLOATS = {ast.Add: "fadd", ast.Sub: "fsub", ast.Mult: "fmul", ast.Div: "fdiv"}
-_COMPARISONS = {
-    ast.Eq: ("eq", "oeq"),
-    ast.NotEq: ("ne", "une"),
-    ast.Lt: ("slt", "olt"),
-    ast.LtE: ("sle", "ole"),
-    ast.Gt: ("sgt", "ogt"),
-    ast.GtE: ("sge", "oge"),
-}
 _OF_MATH = (math.sqrt, math.exp, math.log, math.sin, math.cos, math.pow)
-
-
-class Value(NamedTuple):
-    """An LLVM operand, and its type in Python."""
-
-    text: str
-    kind: Any
-
-
-def symbol(function: Callable[..., Any]) -> str:
-    return f"{function.__module__}.{function.__name__}"
 
 
 def module_text(exported: Iterable[Any]) -> str:
@@ -64,36 +33,20 @@ def module_text(exported: Iterable[Any]) -> str:
     return "\n".join(texts)
 
 
-def _llvm(kind: Any) -> str:
-    return {int: "i64", float: "double", bool: "i1", None: "void"}.get(kind, "ptr")
-
-
 @cache
 def _definitions(file: str) -> dict[str, ast.FunctionDef]:
     tree = parsed_module(Path(file).read_bytes())
     return {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
 
 
-def _constant(value: object) -> Value:
-    if isinstance(value, bool):
-        return Value(str(value).lower(), bool)
-    if isinstance(value, int):
-        return Value(str((value + 2**63) % 2**64 - 2**63), int)
-    assert isinstance(value, float), f"a routine cannot use {value!r}"
-    return Value(f"0x{struct.pack('>d', value).hex()}", float)
-
-
-class _Translator:
+class _Translator(Instructions):
     """Translates one routine. Variables live in stack slots, which LLVM turns into registers."""
 
     def __init__(self, routine: Any) -> None:
-        self.routine, self.source = routine, routine.function
+        super().__init__(routine)
         self.callees: list[Any] = []
-        self._slots: list[str] = []
-        self._lines: list[str] = []
         self._variables: dict[str, Value] = {}
         self._loops: list[tuple[str, str]] = []
-        self._numbers = count()
 
     def function(self, linkage: str) -> str:
         *parameters, (_, self._returns) = inspect.get_annotations(self.source).items()
@@ -101,45 +54,12 @@ class _Translator:
             self._assign(ast.Name(name), Value(f"%{name}.given", kind))
         self._block(_definitions(self.source.__code__.co_filename)[self.source.__name__].body)
         self._lines.append("ret void" if self._returns is None else "unreachable")
-        listed = ", ".join(f"{_llvm(kind)} {'zeroext ' * (kind is bool)}%{x}.given" for x, kind in parameters)
-        returns = "zeroext i1" if self._returns is bool else _llvm(self._returns)
+        listed = ", ".join(
+            f"{llvm_type(kind)} {'zeroext ' * (kind is bool)}%{x}.given" for x, kind in parameters
+        )
+        returns = "zeroext i1" if self._returns is bool else llvm_type(self._returns)
         head = f'define {linkage} {returns} @"{symbol(self.source)}"({listed}) nounwind {self.routine.hint}'
         return "\n".join([head + " {", *self._slots, *self._lines, "}"])
-
-    def _fail(self, node: ast.AST, reason: str) -> TypeError:
-        return TypeError(f"{symbol(self.source)}, line {getattr(node, 'lineno', '?')}: {reason}")
-
-    def _emit(self, text: str, kind: Any) -> Value:
-        self._lines.append(f"%v{(number := next(self._numbers))} = {text}")
-        return Value(f"%v{number}", kind)
-
-    def _slot(self, kind: Any, count: int = 1) -> Value:
-        self._slots.append(f"%s{(number := next(self._numbers))} = alloca {_llvm(kind)}, i64 {count}")
-        return Value(f"%s{number}", kind)
-
-    def _labels(self, count: int) -> list[str]:
-        return [f"b{next(self._numbers)}" for _ in range(count)]
-
-    def _jump(self, to: str, then: str) -> None:
-        self._lines += [f"br label %{to}", f"{then}:"]
-
-    def _branch(self, test: Value, yes: str, no: str, then: str) -> None:
-        self._lines += [f"br i1 {self._as(test, bool).text}, label %{yes}, label %{no}", f"{then}:"]
-
-    def _as(self, value: Value, kind: Any) -> Value:
-        text, has = value
-        if has is kind or (isinstance(has, type) and issubclass(has, Struct) and issubclass(has, kind)):
-            return value
-        conversions = {
-            (bool, int): f"zext i1 {text} to i64",
-            (bool, float): f"uitofp i1 {text} to double",
-            (int, float): f"sitofp i64 {text} to double",
-            (int, bool): f"icmp ne i64 {text}, 0",
-            (float, bool): f"fcmp une double {text}, 0.0",
-        }
-        if (has, kind) not in conversions:
-            raise self._fail(self._at, f"{kind} is needed, not {has}")
-        return self._emit(conversions[has, kind], kind)
 
     def _block(self, statements: Sequence[ast.stmt]) -> None:
         for self._at in statements:
@@ -162,7 +82,7 @@ class _Translator:
                 self._assign(target, self._arithmetic(self._value(target), operator, self._value(value)))
             case ast.Return(value):
                 result = "" if value is None else self._as(self._value(value), self._returns).text
-                self._lines += [f"ret {_llvm(self._returns)} {result}", f"{self._labels(1)[0]}:"]
+                self._lines += [f"ret {llvm_type(self._returns)} {result}", f"{self._labels(1)[0]}:"]
             case ast.If(test, body, otherwise):
                 yes, no, end = self._labels(3)
                 self._branch(self._value(test), yes, no, yes)
@@ -191,7 +111,7 @@ class _Translator:
     def _count(self, target: ast.expr, limits: Sequence[ast.expr], body: Sequence[ast.stmt]) -> None:
         """A step that is not a negative constant is taken to be positive."""
         given = [self._as(self._value(each), int) for each in limits]
-        start, stop, step = [*[_constant(0)] * (len(given) == 1), *given, _constant(1)][:3]
+        start, stop, step = [*[constant(0)] * (len(given) == 1), *given, constant(1)][:3]
         counter, (head, inside, end) = self._slot(int), self._labels(3)
         self._store(counter, start)
         self._jump(head, head)
@@ -202,29 +122,16 @@ class _Translator:
         self._assign(target, now)
         self._loop_body(body, head, end)
 
-    def _load(self, place: Value) -> Value:
-        return self._emit(f"load {_llvm(place.kind)}, ptr {place.text}, align 1", place.kind)
-
-    def _store(self, place: Value, value: Value) -> None:
-        text = self._as(value, place.kind).text
-        self._lines.append(f"store {_llvm(place.kind)} {text}, ptr {place.text}, align 1")
-
-    def _item(self, pointer: Value, index: Value) -> str:
-        offset = self._as(index, int).text
-        return self._emit(
-            f"getelementptr {_ITEMS[pointer.kind]}, ptr {pointer.text}, i64 {offset}", None
-        ).text
-
     def _place(self, node: ast.expr) -> tuple[Value, str]:
         """Where a field or an item lies, and how it is stored."""
         if isinstance(node, ast.Subscript):
             pointer = self._value(node.value)
             kind = float if pointer.kind in (Floats, Singles) else int
-            return Value(self._item(pointer, self._value(node.slice)), kind), _ITEMS[pointer.kind]
+            return Value(self._item(pointer, self._value(node.slice)), kind), ITEMS[pointer.kind]
         assert isinstance(node, ast.Attribute)
         owner = self._value(node.value)
         kind, offset = owner.kind.fields[node.attr], owner.kind.offset(node.attr)
-        return self._emit(f"getelementptr i8, ptr {owner.text}, i64 {offset}", kind), _llvm(kind)
+        return self._emit(f"getelementptr i8, ptr {owner.text}, i64 {offset}", kind), llvm_type(kind)
 
     def _assign(self, target: ast.expr, value: Value) -> None:
         if isinstance(target, ast.Name):
@@ -254,10 +161,10 @@ class _Translator:
 
     def _value(self, node: ast.expr) -> Value:
         if (known := self._global(node)) is not None:
-            return _constant(known)
+            return constant(known)
         match node:
             case ast.Constant(value):
-                return _constant(value)
+                return constant(value)
             case ast.Name(name):
                 return self._load(self._variables[name])
             case ast.NamedExpr(target, value):
@@ -276,21 +183,21 @@ class _Translator:
             case ast.BinOp(left, operator, right):
                 return self._arithmetic(self._value(left), operator, self._value(right))
             case ast.UnaryOp(ast.USub(), ast.Constant(int() | float() as number)):
-                return _constant(-number)
+                return constant(-number)
             case ast.UnaryOp(ast.USub(), operand):
-                return self._arithmetic(_constant(-1), ast.Mult(), self._value(operand))
+                return self._arithmetic(constant(-1), ast.Mult(), self._value(operand))
             case ast.UnaryOp(ast.Invert(), operand):
-                return self._arithmetic(_constant(-1), ast.BitXor(), self._value(operand))
+                return self._arithmetic(constant(-1), ast.BitXor(), self._value(operand))
             case ast.UnaryOp(ast.Not(), operand):
                 return self._emit(f"xor i1 {self._as(self._value(operand), bool).text}, true", bool)
             case ast.Compare(left, [ast.In() | ast.NotIn() as operator], [ast.Tuple(options)]):
-                sought, found = self._value(left), _constant(False)
+                sought, found = self._value(left), constant(False)
                 for option in options:
                     is_it = self._compare(sought, ast.Eq(), self._value(option))
                     found = self._arithmetic(found, ast.BitOr(), is_it)
-                return self._emit(f"xor i1 {found.text}, {_constant(type(operator) is ast.NotIn).text}", bool)
+                return self._emit(f"xor i1 {found.text}, {constant(type(operator) is ast.NotIn).text}", bool)
             case ast.Compare(left, operators, others):
-                operands, found = list(map(self._value, [left, *others])), _constant(True)
+                operands, found = list(map(self._value, [left, *others])), constant(True)
                 for one, relation, other in zip(operands, operators, operands[1:], strict=False):
                     found = self._arithmetic(found, ast.BitAnd(), self._compare(one, relation, other))
                 return found
@@ -321,39 +228,6 @@ class _Translator:
         self._jump(end, end)
         return self._load(result)
 
-    def _alike(self, left: Value, right: Value) -> tuple[str, str, Any]:
-        kind = float if float in (left.kind, right.kind) else int
-        return self._as(left, kind).text, self._as(right, kind).text, kind
-
-    def _compare(self, left: Value, relation: ast.cmpop, right: Value) -> Value:
-        one, other, kind = self._alike(left, right)
-        on_ints, on_floats = _COMPARISONS[type(relation)]
-        instruction = f"icmp {on_ints}" if kind is int else f"fcmp {on_floats}"
-        return self._emit(f"{instruction} {_llvm(kind)} {one}, {other}", bool)
-
-    def _arithmetic(self, left: Value, operator: ast.operator, right: Value) -> Value:
-        sign = type(operator)
-        if issubclass(left.kind, Pointer) and sign is ast.Add:
-            return Value(self._item(left, right), left.kind)
-        if left.kind is right.kind is bool and sign in (ast.BitAnd, ast.BitOr, ast.BitXor):
-            return self._emit(f"{_ON_INTS[sign]} i1 {left.text}, {right.text}", bool)
-        one, other, kind = self._alike(self._as(left, float) if sign is ast.Div else left, right)
-        if kind is float:
-            fast = "reassoc contract" * self.routine.may_reorder
-            return self._emit(f"{_ON_FLOATS[sign]} {fast} double {one}, {other}", float)
-        if sign in _ON_INTS:
-            return self._emit(f"{_ON_INTS[sign]} i64 {one}, {other}", int)
-        # The processor rounds a quotient towards zero, and Python rounds it down.
-        rest = self._emit(f"srem i64 {one}, {other}", int).text
-        differ = self._emit(f"icmp slt i64 {self._emit(f'xor i64 {rest}, {other}', int).text}, 0", bool).text
-        is_off = self._emit(f"and i1 {differ}, {self._emit(f'icmp ne i64 {rest}, 0', bool).text}", bool).text
-        near, fix = (
-            (rest, other) if sign is ast.Mod else (self._emit(f"sdiv i64 {one}, {other}", int).text, -1)
-        )
-        return self._emit(
-            f"add i64 {near}, {self._emit(f'select i1 {is_off}, i64 {fix}, i64 0', int).text}", int
-        )
-
     def _call(self, function: Any, arguments: list[Value], node: ast.Call) -> Value:
         if hasattr(function, "llvm") or hasattr(function, "function"):
             return self._declared_call(function, arguments, node)
@@ -378,13 +252,15 @@ class _Translator:
                 f"call double @llvm.{function.__name__.replace('abs', 'fabs')}.f64({listed})", float
             )
         if function is abs:
-            return self._call(max, [first, self._arithmetic(_constant(0), ast.Sub(), first)], node)
+            return self._call(max, [first, self._arithmetic(constant(0), ast.Sub(), first)], node)
         if function not in (min, max):
             raise self._fail(node, f"a routine cannot call {function}")
         for other in arguments[1:]:
             is_better = self._compare(other, ast.Lt() if function is min else ast.Gt(), first).text
             new, old, kind = self._alike(other, first)
-            first = self._emit(f"select i1 {is_better}, {_llvm(kind)} {new}, {_llvm(kind)} {old}", kind)
+            first = self._emit(
+                f"select i1 {is_better}, {llvm_type(kind)} {new}, {llvm_type(kind)} {old}", kind
+            )
         return first
 
     def _declared_call(self, callee: Any, arguments: list[Value], node: ast.Call) -> Value:
@@ -397,7 +273,7 @@ class _Translator:
             self._lines.append(callee.llvm.format(*(each.text for each in given), r=result))
             return Value(result, returns)
         self.callees.append(callee)
-        listed = ", ".join(f"{_llvm(kind)} {'zeroext ' * (kind is bool)}{text}" for text, kind in given)
-        call = f'call {_llvm(returns)} @"{symbol(callee.function)}"({listed})'
+        listed = ", ".join(f"{llvm_type(kind)} {'zeroext ' * (kind is bool)}{text}" for text, kind in given)
+        call = f'call {llvm_type(returns)} @"{symbol(callee.function)}"({listed})'
         self._lines.append(call if returns is None else f"{result} = {call}")
         return Value(result, returns)

@@ -124,8 +124,8 @@ class Keys:
             if id(value) in self.met:
                 return Keys, self.met[id(value)]
             self.met[id(value)] = len(self.met)
-        items = tuple(value if kind is list else parts(value))
-        return value.signature if kind is Function else kind, self.of_items(items)
+        items = tuple(value if type(value) is list else parts(value))
+        return value.signature if type(value) is Function else kind, self.of_items(items)
 
     def of_items(self, items: tuple[Any, ...]) -> tuple[Any, ...]:
         if _OWN_KEYS.issuperset(map(type, items)):

@@ -10,9 +10,11 @@ from ludometry.rules.backends.native import (
     chance,
     comparing,
     containers,
+    cursors,
     dicts,
     expanding,
     freezing,
+    indexing,
     interning,
     numbers,
     objects,
@@ -21,7 +23,7 @@ from ludometry.rules.backends.native import (
 from ludometry.rules.primitives import PRIMITIVES
 from ludometry.rules.routines.linking import Routine
 
-_FILES = (asking, chance, comparing, containers, dicts, numbers, objects)
+_FILES = (asking, chance, comparing, containers, cursors, dicts, indexing, numbers, objects)
 OF_PRIMITIVES: dict[str, Routine] = {
     name: found
     for file in _FILES
