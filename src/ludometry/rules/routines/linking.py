@@ -60,7 +60,8 @@ class Routine:
         with _lock:
             name = f"{self.function.__module__}.{self.function.__name__}"
             found: int = _library(module).get_function_address(name)
-            return found
+        assert found, f"{module} does not export {name}"
+        return found
 
     def within(self, module: str) -> Callable[..., Any]:
         """The routine as Python calls it, from among those of such a module."""

@@ -11,6 +11,7 @@ from ludometry.rules.solvers.moves import Moves, run, zeros
 
 _FINISHED = 2**31 - 1
 _QUICK_PASSES = 4
+_EARLY_NODES, _MANY_NODES = 256, 50_000
 
 
 class Ordered(Moves):
@@ -104,8 +105,27 @@ def _peel(search: _Search) -> bool:
 
 
 @routine
+def _has_early_loop(search: _Search) -> bool:
+    """Whether some of the first nodes lie on a loop among themselves, so that peeling would be in vain."""
+    count, is_left, has_dropped = min(search.size, _EARLY_NODES), search.path, True
+    for node in range(count):
+        is_left[node] = 1
+    left = count
+    while has_dropped:
+        has_dropped = False
+        for node in range(count - 1, -1, -1):
+            leads_on = False
+            for move in range(search.first[node], search.first[node + 1] if is_left[node] else 0):
+                target = search.targets[move]
+                leads_on = leads_on or (target != node and target < count and is_left[target] != 0)
+            if is_left[node] and not leads_on:
+                is_left[node], has_dropped, left = 0, True, left - 1
+    return left > 0
+
+
+@routine
 def _search(search: _Search) -> None:
-    if _peel(search):
+    if not (search.size > _MANY_NODES and _has_early_loop(search)) and _peel(search):
         return
     for root in range(search.size):
         if search.ordered == search.size or search.halt:

@@ -34,6 +34,8 @@ class Problem:
     has_secrets: bool
     megabytes: int = 4_000
     jobs: int = 1
+    tells_gain: bool = True
+    """Whether the answer will say what a player could gain by changing their play."""
 
 
 class Law(NamedTuple):

@@ -157,7 +157,7 @@ class _TwoSides:
     def _solved(self, value: Worth, play: PositionalPlay, how: list[str], guess: Guess) -> Solved:
         opposite = guess._replace(factor=-guess.factor, shift=float(self.total / unit_of(self.problem)))
         how = [*how, *[stalling.HOW] * bool(self.ordering.stalls)]
-        found = gain(self.problem, play, [guess, opposite])
+        found = gain(self.problem, play, [guess, opposite]) if self.problem.tells_gain else None
         return Solved("exact", self.values(value), play, play.played, how, gain=found)
 
 

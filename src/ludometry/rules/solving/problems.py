@@ -88,4 +88,5 @@ def problem_of(
         renumbering = bytes(mover if mover >= CHANCE else 0 for mover in range(256))
         graph = replace(graph, movers=bytearray(graph.movers).translate(renumbering))
     total = _constant_sum(payoffs) if len(payoffs) > 1 else None
-    return Problem(graph, payoffs, total, has_secrets, options.memory, job_count(options.jobs)), players
+    jobs, tells_gain = job_count(options.jobs), has_secrets or explored.game.traits.names_players
+    return Problem(graph, payoffs, total, has_secrets, options.memory, jobs, tells_gain), players

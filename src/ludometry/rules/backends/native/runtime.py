@@ -40,6 +40,7 @@ EXPORTED = (
     backing_up.gather,
     dicts.build_index,
     expanding.explore,
+    freezing.thaw,
     freezing.thaw_lasting,
     interning.intern,
     interning.look_up,
