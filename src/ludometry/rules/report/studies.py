@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from operator import call
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ludometry.core.errors import InputError, did_you_mean, quoted
 from ludometry.core.progress import note
@@ -20,11 +20,13 @@ from ludometry.rules.options import Options
 from ludometry.rules.report.conditions import read_value
 from ludometry.rules.report.decisions import Decision
 from ludometry.rules.report.distributions import ResultOdds
-from ludometry.rules.report.playtest.figures import Playtest
 from ludometry.rules.report.policy import map_of
 from ludometry.rules.report.solution import Solution, can_choose, file_of, odds_of, table_of
 from ludometry.rules.report.summary import PlaySummary, Summary, play_summary_of, summary_of
 from ludometry.rules.report.thresholds import PolicyMap
+
+if TYPE_CHECKING:
+    from ludometry.rules.report.playtest.figures import Playtest
 
 _POSITIONS_WORTH_A_PROCESS = 30_000
 
@@ -58,7 +60,7 @@ class GameAnswer(Answer):
     samples: Sequence[Sequence[str]] = ()
     gain: float = 0
     rule_of_thumb: Mapping[str, Any] | None = None
-    playtest: Playtest | None = None
+    playtest: "Playtest | None" = None
 
     @property
     def players(self) -> Sequence[Odds]:
