@@ -151,6 +151,10 @@ def place_of(field: int) -> Words:
     raise NotImplementedError
 
 
+def expect(item: float) -> None:
+    """Have the processor fetch an item of a pointer, which will be needed soon. Python can call this too."""
+
+
 def scratch(count: int) -> Words:
     """So many words on the stack, until the routine returns. The count is a constant."""
     raise NotImplementedError

@@ -103,7 +103,9 @@ def object_code(text: str, effort: int) -> bytes:
         module = llvm.parse_assembly(text)
         module.triple, module.data_layout = target.triple, str(target.target_data)
         module.verify()
-        builder = llvm.create_pass_builder(target, llvm.create_pipeline_tuning_options(speed_level=2))
+        tuning = llvm.create_pipeline_tuning_options(speed_level=2)
+        tuning.slp_vectorization = True
+        builder = llvm.create_pass_builder(target, tuning)
         passes = builder.getModulePassManager() if effort == 2 else llvm.create_new_module_pass_manager()
         if effort == 1:
             passes.add_sroa_pass()

@@ -214,6 +214,9 @@ class _Translator(Instructions):
                 return self._load(result)
             case ast.Call(function, [field], []) if self._global(function) is intrinsics.place_of:
                 return self._place(field)[0]._replace(kind=Words)
+            case ast.Call(function, [item], []) if self._global(function) is intrinsics.expect:
+                place = self._emit(f"ptrtoint ptr {self._place(item)[0].text} to i64", int)
+                return self._declared_call(intrinsics.prefetch, [place], node)
             case ast.Call(function, arguments, []):
                 return self._call(self._global(function), list(map(self._value, arguments)), node)
         raise self._fail(node, "a routine cannot have this expression")

@@ -9,6 +9,7 @@ from math import inf
 
 from ludometry.rules.game import CHANCE, END
 from ludometry.rules.routines import Bytes, Floats, Int32s, routine
+from ludometry.rules.routines.intrinsics import expect
 from ludometry.rules.solvers.ordering import Ordered
 from ludometry.rules.solvers.valuation import BEST, MAYBE_BEST
 
@@ -20,6 +21,7 @@ _UNDERFLOW = 1e-280
 _STEADY, _FIRST_MARGIN, _LAST_MARGIN = 2e-15, 8e-15, 4e-10
 _AIM, _TOLERATED, _SHORTEST_SECANT, _STEEPEST = 1e-15, 4, 1e4, 0.999
 _MOST_SWEEPS, _MOST_SECANTS = 30_000, 16
+_AHEAD = 8
 _UNSEEN, _READ_EARLY, _PASSED = 0, 1, 2
 
 
@@ -111,6 +113,13 @@ def _note_early_nodes(sweep: Sweep) -> None:
     count = 0
     for rank in range(sweep.start, sweep.end):
         node = sweep.order[rank]
+        if rank + 2 * _AHEAD < sweep.size:  # The nodes of a loop lie far apart.
+            soon, later = sweep.order[rank + _AHEAD], sweep.order[rank + 2 * _AHEAD]
+            expect(sweep.first[later])
+            expect(sweep.movers[later])
+            expect(sweep.rows[later])
+            expect(sweep.bounds[2 * later])
+            expect(sweep.targets[max(sweep.first[soon + 1] - 1, 0)])
         for move in range(sweep.first[node], sweep.first[node + 1]):
             target = sweep.targets[move]
             if sweep.states[target] == _UNSEEN:

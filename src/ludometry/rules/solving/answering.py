@@ -192,7 +192,7 @@ def _estimate(variant: Variant, plan: Plan, options: Options, seconds: float, ki
         goals = [(outcome[0][1], count) for outcome, count in counts.items() if outcome]
         if goals and all(is_number(value) and abs(value) < 1e300 for value, _ in goals):
             mean = fsum(value * count for value, count in goals) / (games := sum(count for _, count in goals))
-            return f"; meanwhile, {games:,} {kind} give about {mean:.4g}"
+            return f"; meanwhile, {games:,} {kind} give about {mean:.3g}"
     return ""
 
 

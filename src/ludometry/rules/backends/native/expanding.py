@@ -114,8 +114,8 @@ def _place_among_few(worker: Worker, text: Bytes, size: int, hashed: int) -> int
 
 @routine(inline=False)
 def _make_room(worker: Worker, stretch: Stretch) -> int:
-    for place in range(FEW if worker.context.out_size - worker.text_start > _MOST_TEXT else 0):
-        worker.earlier[3 * place] = -1  # Their text is given up, so such huge states are not joined.
+    for place in range(FEW):
+        worker.earlier[3 * place] = -1  # Their text is given up. Only huge states fill the room with so few.
     worker.text_start = 0
     return stretches.add_part(worker, stretch)
 
