@@ -68,6 +68,24 @@ def game():
         strokes += abs(sum(dice) - 2 * hole)
     return strokes
 """
+COUNTED = """
+from collections import Counter
+def score(dice, box):
+    return box * Counter(dice)[box] if box else sum(dice)
+def game():
+    free, upper, lower = [0, 1, 2, 3], 0, 0
+    for _ in range(4):
+        dice = pool(2, "d3")
+        kept = choose(subsets(dice))
+        dice = kept + pool(2 - len(kept), "d3")
+        free.remove(box := choose(free))
+        points = score(dice, box)
+        if box:
+            upper += points
+        else:
+            lower += points
+    return upper + lower + (5 if upper >= 6 else 0)
+"""
 GAMES = {"yahtzee": TINY_YAHTZEE, "sheet": WORDS + SHEET, "duel": WORDS + DUEL, "golf": WORDS + GOLF}
 
 
@@ -162,6 +180,16 @@ def test_turns_that_differ_only_in_a_bystander_share_a_listing(in_stages):
     (site,) = [each for each in solved.game.machine.program.sites.values() if each.bystanders]
     assert [each.name for each in site.bystanders] == ["upper"]
     assert 0 < solved._stages._stages.outlines.count < solved.size / 3
+
+
+def test_totals_stay_out_of_the_turns_although_a_counter_class_can_be_added(in_stages):
+    staged = in_stages(WORDS + COUNTED)
+    assert staged.bounds[0] <= solve(WORDS + COUNTED).value <= staged.bounds[1]
+    assert staged.check(games=200, seed=1).is_best
+    solved = staged.solved
+    held = [solved.game.variables(each) for each in solved.sample()]
+    assert not any("lower" in each for each in held)
+    assert {str(each.get("upper", 0)) for each in held} == {*"0123456", "7 or more"}
 
 
 def _advice_along(solved, state):

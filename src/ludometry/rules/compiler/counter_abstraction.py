@@ -29,11 +29,21 @@ def _live_at(stopping: Sequence[Block], influence: Influence) -> set[Variable]:
 
 
 def abstract_counters(
-    procedure: Procedure, stopping: Sequence[Block], influence: Influence, analysed: Callable[[], Influence]
+    procedure: Procedure,
+    stopping: Sequence[Block],
+    influence: Influence,
+    analysed: Callable[[], Influence],
+    *,
+    is_large: bool,
 ) -> Influence:
-    """Rewrite the views of those counters that thereby leave the positions. Gives the new analysis."""
+    """Rewrite the views of those counters that thereby leave the positions. Gives the new analysis.
+
+    One that only `for` loops add to has an end anyway, and is left as it is unless the game `is_large`.
+    """
     original = {block: block.statements for block in procedure.blocks()}
-    counters = _only_added_to(procedure) & _live_at(stopping, influence)
+    counters = _only_added_to(procedure, (ast.While, ast.For) if is_large else (ast.While,)) & _live_at(
+        stopping, influence
+    )
     while counters and (owners := (views := _Views(procedure, counters)).owners):
         if not (in_vain := owners & views.unfit):
             views.rewrite()
@@ -55,12 +65,12 @@ def _sign(statement: Statement) -> int:
     return _SIGNS[statement.action.name] if is_update and statement.operands[1] is not statement.target else 0
 
 
-def _only_added_to(procedure: Procedure) -> set[Variable]:
+def _only_added_to(procedure: Procedure, loops: tuple[type, ...]) -> set[Variable]:
     added, others = set(), {None, *procedure.parameters}
     for block in procedure.blocks():
         for statement in block.statements:
             if _sign(statement):
-                added |= {statement.target} if any(type(x) is ast.While for x in block.loops) else set()
+                added |= {statement.target} if any(type(x) in loops for x in block.loops) else set()
             elif _reset(statement) is None:
                 others.add(statement.target)
     return {each for each in added - others if each and each.name.isidentifier()}

@@ -25,7 +25,9 @@ def insert(linker: Procedures) -> None:
     if not (has_shuffles or linker.classes):
         return
     has_iterables = bool(linker.methods("__iter__"))
-    kinds = Kinds(linker.procedures, linker.functions, lambda primitive: bool(linker.overloads(primitive)))
+    kinds = Kinds(
+        linker.procedures, linker.functions, lambda primitive: [x[0] for x in linker.overloads(primitive)]
+    )
     for procedure in list(linker.procedures):
         for statement in procedure.statements():
             if isinstance(action := statement.action, Primitive) and not statement.is_raw:

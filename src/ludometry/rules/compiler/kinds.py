@@ -20,9 +20,9 @@ class Kinds:
         self,
         procedures: Sequence[Procedure],
         called: Iterable[Procedure],
-        is_overloaded: Callable[[Primitive], bool],
+        overloaded_places: Callable[[Primitive], Sequence[int]],
     ) -> None:
-        self._is_overloaded = is_overloaded
+        self._overloaded_places = overloaded_places
         self._of: dict[Variable | Procedure, int] = defaultdict(int)
         self._of.update({parameter: ANY for each in called for parameter in each.parameters})
         blocks = [(each, block) for each in procedures for block in each.blocks()]
@@ -41,7 +41,7 @@ class Kinds:
         """Whether a statement that has been looked at can tell more, once its operands have more kinds."""
         if isinstance(action := statement.action, Procedure):
             return True
-        is_open = action.gives in ("any", "alike") or self._is_overloaded(action)
+        is_open = action.gives in ("any", "alike") or bool(self._overloaded_places(action))
         return is_open and statement.target is not None and self._of[statement.target] != ANY
 
     def of(self, operand: Operand) -> int:
@@ -66,7 +66,7 @@ class Kinds:
         if action.name == "summary_of":
             for parameter in statement.operands[0].value.parameters:  # type: ignore[union-attr]
                 self._widen(parameter, ANY)
-        if not statement.is_raw and any(x & INSTANCE for x in given) and self._is_overloaded(action):
+        if not statement.is_raw and any(given[place] & INSTANCE for place in self._overloaded_places(action)):
             return ANY
         if action.gives != "alike":
             return _GIVEN[action.gives]

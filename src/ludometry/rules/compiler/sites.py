@@ -86,7 +86,9 @@ def placed(
         stopping = _split_at(procedure, set(filter(can_stop, procedure.statements())))
         influence = analysed()
         if stopping and plan.abstracts_counters and not plan.samples:
-            influence = abstract_counters(procedure, stopping, influence, analysed)
+            influence = abstract_counters(
+                procedure, stopping, influence, analysed, is_large=plan.has_subgames
+            )
         if is_game and any(block.statements[-1].action.name == "decide" for block in stopping):
             pots = _pots(stopping, influence, analysed(is_lenient=True))
         for block in stopping:

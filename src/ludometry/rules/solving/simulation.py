@@ -121,16 +121,8 @@ class Simulator:
                 if size < 1:
                     break
                 batch = asked[done : done + size]
-                if (
-                    not native
-                    and is_available()
-                    and (
-                        self._yields
-                        or (
-                            taken * len(asked) > done * 10 * _SECONDS_IN_PYTHON and taken > _SECONDS_IN_PYTHON
-                        )
-                    )
-                ):
+                is_slow = taken > _SECONDS_IN_PYTHON * max(1, 10 * done / len(asked))
+                if not native and is_available() and (self._yields or is_slow):
                     from ludometry.rules.backends.native.engine import Engine
                     from ludometry.rules.backends.native.simulating import NativeSimulator
 
@@ -140,10 +132,8 @@ class Simulator:
                         self._play_in_python(game)
                 else:
                     pace = (perf_counter() - native_since[0]) / max(done - native_since[1], 1)
-                    is_long = (
-                        pace * (len(asked) - done)
-                        > 2 * _SECONDS_FOR_A_STATEMENT * native.engine.assembly.size
-                    )
+                    to_come = min(pace * (len(asked) - done), seconds - taken)
+                    is_long = to_come > 2 * _SECONDS_FOR_A_STATEMENT * native.engine.assembly.size
                     if is_long and perf_counter() - native_since[0] > _SECONDS_IN_PYTHON / 2:
                         native.engine.optimise()
                     native_rolls = native.play(batch, self._seed, self._yields, self._play_in_python)
