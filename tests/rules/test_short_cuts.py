@@ -90,3 +90,50 @@ def test_two_numbers_from_one_random_are_equal(backend):
 def test_a_variable_that_is_only_ever_added_to_has_no_value():
     with pytest.raises(InputError, match="count has no value yet"):
         solve(rules("for _ in range(2):\n    count += die()\nreturn 1"), Options(game="game"))
+
+
+WITH_CLASSES = """
+from collections import Counter
+from enum import IntEnum
+from ludometry.rules import roll
+class Coin(IntEnum):
+    PENNY = 1
+    DIME = 10
+def game():
+    total, purse = 0, [Coin.PENNY, Coin.DIME, Counter("aab")["a"], {odd}]
+    while (die := roll("d4")) < 4:
+        {adding}
+    return purse[0] + total
+"""
+
+
+@pytest.mark.parametrize(
+    ("adding", "sign"),
+    [("total += purse[die - 1]", 1), ("total = purse[die - 1] + total", 1), ("total -= purse[die - 1]", -1)],
+)
+def test_a_counter_is_found_although_some_classes_can_be_added(adding, sign, backend):
+    solution = solve(WITH_CLASSES.format(adding=adding, odd=0))
+    assert (solution.method, solution.value) == ("exact", 1 + sign * 13)
+
+
+@pytest.mark.parametrize("odd", ["Counter()", "'a'", "[1]"])
+def test_what_is_no_number_cannot_be_added_to_a_counter(odd):
+    with pytest.raises(InputError, match="line 11"):
+        solve(WITH_CLASSES.format(adding="total += purse[die]", odd=odd))
+
+
+def test_a_sum_gets_its_guard_if_a_method_turns_out_to_give_it_counters():
+    text = """
+from collections import Counter
+from enum import IntEnum
+class Coin(IntEnum):
+    DIME = 10
+def plus(one, others):
+    return one + others[0]
+class Purse:
+    def __neg__(self):
+        return plus(Counter("ab"), [Counter("a")])["a"]
+def game():
+    return plus(1, [Coin.DIME]) * -[Purse()][0]
+"""
+    assert solve(text, Options(game="game")).value == 22

@@ -8,11 +8,11 @@ from functools import partial
 
 from ludometry.rules.compiler.builder import Label
 from ludometry.rules.compiler.calls import Arguments
-from ludometry.rules.compiler.ir import Constant, Operand, Statement
-from ludometry.rules.compiler.kinds import INSTANCE, LIST, NUMBER, Kinds
+from ludometry.rules.compiler.ir import Block, Constant, Operand, Statement, Variable
+from ludometry.rules.compiler.kinds import INSTANCE, LIST, NUMBER, Kinds, files_of
 from ludometry.rules.compiler.procedures import Procedures
 from ludometry.rules.compiler.statements import Lowering
-from ludometry.rules.primitives import Primitive
+from ludometry.rules.primitives import PRIMITIVES, Primitive
 from ludometry.rules.values.records import UNSET, Function
 
 _AFTER_METHOD = {"truth": "as_truth", "sequence_of": "as_sequence", "snapshot_of": "as_sequence"}
@@ -25,20 +25,39 @@ def insert(linker: Procedures) -> None:
     if not (has_shuffles or linker.classes):
         return
     has_iterables = bool(linker.methods("__iter__"))
-    kinds = Kinds(
-        linker.procedures, linker.functions, lambda primitive: [x[0] for x in linker.overloads(primitive)]
-    )
-    for procedure in list(linker.procedures):
-        for statement in procedure.statements():
-            if isinstance(action := statement.action, Primitive) and not statement.is_raw:
-                given = list(map(kinds.of, statement.operands))
-                is_overloaded = any(given[place] & INSTANCE for place, _, _ in linker.overloads(action))
-                iterables = _places(action, given, "iu", INSTANCE) if has_iterables else ()
-                lists = (*_places(action, given, "siu", LIST), *_places(action, given, "d", ~NUMBER))
-                if action.name.startswith(("add", "subtract", "equal", "unequal")) and NUMBER in given[:2]:
-                    iterables, lists = (), ()
-                if is_overloaded or iterables or (has_shuffles and lists):
-                    _guard(linker, statement, action, is_overloaded, iterables, lists if has_shuffles else ())
+    kinds = Kinds(linker.procedures, linker.functions, linker.overloads)
+    for block in [block for procedure in linker.procedures for block in procedure.blocks()]:
+        for statement in list(block.statements):
+            if not isinstance(action := statement.action, Primitive) or statement.is_raw:
+                continue
+            if statement in linker.kept_sums and not kinds.stays_a_sum(statement):  # New code has widened it.
+                first, statement.operands = linker.kept_sums.pop(statement)
+                block.statements.remove(first)
+            given, is_overloaded = list(map(kinds.of, statement.operands)), kinds.is_overloaded(statement)
+            if is_overloaded and kinds.stays_a_sum(statement):
+                _keep_as_sum(linker, block, statement, given)
+                continue
+            iterables = _places(action, given, "iu", INSTANCE) if has_iterables else ()
+            lists = (*_places(action, given, "siu", LIST), *_places(action, given, "d", ~NUMBER))
+            if action.name.startswith(("add", "subtract", "equal", "unequal")) and NUMBER in given[:2]:
+                iterables, lists = (), ()
+            if is_overloaded or iterables or (has_shuffles and lists):
+                _guard(linker, statement, action, is_overloaded, iterables, lists if has_shuffles else ())
+
+
+def _keep_as_sum(linker: Procedures, block: Block, statement: Statement, given: Sequence[int]) -> None:
+    """A guard would hide a counter. So the other operand becomes a number first, by being added to 0."""
+    add = PRIMITIVES["add"]
+    if statement not in linker.kept_sums and "enum" in files_of(linker.overloads(add)):
+        pairs = list(zip(statement.operands, given, strict=True))
+        number = Variable()
+        first = Statement(
+            number, add, [x if kinds & INSTANCE else Constant(0) for x, kinds in pairs], statement.node
+        )
+        _guard(linker, first, add, True, (), ())
+        block.statements.insert(block.statements.index(statement), first)
+        linker.kept_sums[statement] = first, statement.operands
+        statement.operands = [number if kinds & INSTANCE else x for x, kinds in pairs]
 
 
 def _places(primitive: Primitive, given: Sequence[int], readings: str, kinds: int) -> tuple[int, ...]:

@@ -2,15 +2,26 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from typing import TypeAlias
 
 from ludometry.rules.compiler.ir import Operand, Procedure, Statement, Variable
 from ludometry.rules.primitives import Primitive
 from ludometry.rules.values.numbers import NUMBERS
-from ludometry.rules.values.records import class_of
+from ludometry.rules.values.records import Function, class_of
 
 NUMBER, LIST, INSTANCE, OTHER = 1, 2, 4, 8
 ANY = NUMBER | LIST | INSTANCE | OTHER
 _GIVEN = {"any": ANY, "truth": NUMBER, "number": NUMBER, "plain": NUMBER | OTHER, "list": LIST}
+_SUMS = ("add", "add_in_place", "subtract", "subtract_in_place")
+
+Overloads: TypeAlias = Sequence[tuple[int, str, Sequence[Function]]]
+"""Each has the place of an operand, and the name and the functions of a method of its."""
+
+
+def files_of(overloads: Overloads) -> set[str | None]:
+    """The files of the library that have these methods, and None if the rules have one."""
+    modules = (getattr(x.signature, "module", None) for _, _, methods in overloads for x in methods)
+    return {each.name if each and each.is_library else None for each in modules}
 
 
 class Kinds:
@@ -20,9 +31,9 @@ class Kinds:
         self,
         procedures: Sequence[Procedure],
         called: Iterable[Procedure],
-        overloaded_places: Callable[[Primitive], Sequence[int]],
+        overloads: Callable[[Primitive], Overloads],
     ) -> None:
-        self._overloaded_places = overloaded_places
+        self._overloads = overloads
         self._of: dict[Variable | Procedure, int] = defaultdict(int)
         self._of.update({parameter: ANY for each in called for parameter in each.parameters})
         blocks = [(each, block) for each in procedures for block in each.blocks()]
@@ -41,7 +52,7 @@ class Kinds:
         """Whether a statement that has been looked at can tell more, once its operands have more kinds."""
         if isinstance(action := statement.action, Procedure):
             return True
-        is_open = action.gives in ("any", "alike") or bool(self._overloaded_places(action))
+        is_open = action.gives in ("any", "alike") or bool(self._overloads(action))
         return is_open and statement.target is not None and self._of[statement.target] != ANY
 
     def of(self, operand: Operand) -> int:
@@ -49,6 +60,19 @@ class Kinds:
             return self._of[operand]
         is_number = type(operand.value) in NUMBERS or isinstance(operand.value, bool | float)
         return NUMBER if is_number else INSTANCE if class_of(operand.value) else OTHER
+
+    def is_overloaded(self, statement: Statement) -> bool:
+        """Whether a method may stand in for its primitive."""
+        if statement.is_raw or not isinstance(statement.action, Primitive):
+            return False
+        return any(self.of(statement.operands[x]) & INSTANCE for x, _, _ in self._overloads(statement.action))
+
+    def stays_a_sum(self, statement: Statement) -> bool:
+        """Whether a variable that is a number meets at worst an `IntEnum`, or what cannot be added to it."""
+        if not isinstance(action := statement.action, Primitive) or action.name not in _SUMS:
+            return False
+        has_number = any(self.of(each) in (0, NUMBER) for each in statement.reads())
+        return has_number and files_of(self._overloads(action)) <= {"enum", "collections"}
 
     def _widen(self, holder: Variable | Procedure | None, kinds: int) -> None:
         if holder and kinds & ~self._of[holder]:
@@ -66,11 +90,11 @@ class Kinds:
         if action.name == "summary_of":
             for parameter in statement.operands[0].value.parameters:  # type: ignore[union-attr]
                 self._widen(parameter, ANY)
-        if not statement.is_raw and any(given[place] & INSTANCE for place in self._overloaded_places(action)):
+        if self.is_overloaded(statement) and not self.stays_a_sum(statement):
             return ANY
         if action.gives != "alike":
             return _GIVEN[action.gives]
         if not all(given):
             return 0
-        is_sum = action.name.startswith(("add", "subtract"))
+        is_sum = action.name in _SUMS
         return NUMBER if (any if is_sum else all)(each == NUMBER for each in given) else ANY

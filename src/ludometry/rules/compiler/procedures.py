@@ -9,7 +9,7 @@ from ludometry.rules.compiler.builder import Scope
 from ludometry.rules.compiler.calls import Arguments
 from ludometry.rules.compiler.constants import is_state
 from ludometry.rules.compiler.context import COMPARING
-from ludometry.rules.compiler.ir import Constant, Operand, Procedure, Variable
+from ludometry.rules.compiler.ir import Constant, Operand, Procedure, Statement, Variable
 from ludometry.rules.compiler.plan import Plan
 from ludometry.rules.compiler.rules import Rules
 from ludometry.rules.compiler.short_cuts import ShortCuts
@@ -28,6 +28,8 @@ class Procedures(ShortCuts):
     def __init__(self, rules: Rules, plan: Plan, classes: Sequence[Class]) -> None:
         super().__init__(rules, plan, classes)
         self.procedures: list[Procedure] = []
+        self.kept_sums: dict[Statement, tuple[Statement, Sequence[Operand]]] = {}
+        """Each sum that has no guard, with the statement that makes a number for it, and its own operands."""
         self._lowered: dict[Any, Procedure] = {}
         self._waiting: list[Callable[[], None]] = []
         self._values: dict[Signature, None] = {}
