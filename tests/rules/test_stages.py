@@ -264,6 +264,20 @@ def test_it_keeps_to_its_memory_and_its_time():
         solved_game(rules, plan, Options())
 
 
+def test_a_sheet_with_far_too_many_turns_is_given_up_at_once(in_stages):
+    text = (
+        GAMES["golf"]
+        .replace("bag([1, 2, 3]), 0", "bag(range(14)), []")
+        .replace("strokes += ", "strokes += [")
+    )
+    text = text.replace("2 * hole)", "2 * hole)]").replace(
+        "return strokes", "return sorted(strokes)[7] + strokes[0]"
+    )
+    rules = RulesFile(source_of(text), None).rules({})
+    with pytest.raises(TooLargeError, match=r"random games suggest .* turns.* made by strokes"):
+        solved_game(rules, Plan(has_subgames=True), Options())
+
+
 @pytest.mark.slow
 def test_three_boxes_of_yahtzee(in_stages):
     text = YAHTZEE.replace(ALL_BOXES, '[6, "full house", "yahtzee"]').replace("63", "18")

@@ -12,20 +12,21 @@ from typing import Any
 from ludometry.core.errors import InputError
 from ludometry.core.progress import task
 from ludometry.rules import limits
-from ludometry.rules.backends.native import expanding, interning, sampling
+from ludometry.rules.backends.native import expanding, interning
 from ludometry.rules.backends.native.asking import ANSWERED
 from ludometry.rules.backends.native.codec import decoded, encoded
 from ludometry.rules.backends.native.engine import Engine
-from ludometry.rules.backends.native.interning import interned, text_of
+from ludometry.rules.backends.native.interning import text_of
 from ludometry.rules.backends.native.layout import BROKEN, FINE, TOO_WIDE, WIDEST, Interned
 from ludometry.rules.backends.native.runtime import linked
+from ludometry.rules.backends.native.sizing import sized_up
 from ludometry.rules.backends.native.team import Team, new_relay
 from ludometry.rules.backends.python.game import PythonGame
 from ludometry.rules.clock import stopwatch, tick
 from ludometry.rules.game import END, Ending, Event, Position
 from ludometry.rules.graph.arrays import Block, Graph, Label
 from ludometry.rules.graph.explorer import OutgrownError, way_to, with_way
-from ludometry.rules.routines import Bytes, Words, watched
+from ludometry.rules.routines import Bytes
 from ludometry.rules.values import tables
 from ludometry.rules.values.bags import bag_of
 from ludometry.rules.values.endings import as_told
@@ -174,21 +175,7 @@ class NativeExplorer:
 
     def check_size(self) -> None:
         """Give up at once if random games show that the positions will never fit."""
-        tally = sampling.Tally.new(
-            context=self.engine.context(0),
-            values=interned(_WALKED, 64 * _WALKED),
-            counts=Words.new(_WALKED),
-            depths=Words.new(_WALKED),
-        )
-        moves = min(_WALKED, self.arrays.moves // 10 + 1)
-        watched(
-            "Sizing up the game",
-            self.engine.control,
-            [lambda: linked(sampling.walk)(tally, moves)],
-        )
-        estimate = tally.values.count + linked(sampling.unseen_positions)(
-            tally, Words.new(2 * sampling.DEPTHS)
-        )
+        estimate, _ = sized_up(self.engine, min(_WALKED, self.arrays.moves // 10 + 1))
         text = self._relay.positions.starts[self.found] / self.found
         if estimate * (text + _BYTES_OF_A_NODE) > self._bytes:
             raise self.outgrown(

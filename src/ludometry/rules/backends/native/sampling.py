@@ -6,6 +6,7 @@ from ludometry.rules.backends.native.chance import is_halted, random_bits, sampl
 from ludometry.rules.backends.native.interning import FULL, intern
 from ludometry.rules.backends.native.layout import (
     DEAL,
+    DECIDE,
     FAILED,
     NONE,
     PICK,
@@ -110,20 +111,21 @@ def _any_outcome(context: Context, frame: int) -> int:
 
 
 @routine
-def walk(tally: Tally, moves: int) -> None:
+def walk(tally: Tally, moves: int, counts_choices: bool) -> None:
     """Count the positions of random games, with the depth at which each was first seen."""
     context, game = tally.context, 0
     while moves > 0 and not is_halted(context):
         seed_game(context, 0, game)
         result, depth, game, moves = start(context), 0, game + 1, moves - 1
         while result == SUSPENDED and moves > 0 and depth < DEPTHS:
-            context.out_size, number = 0, FULL
-            if freeze_state(context, result):
-                number = intern(tally.values, context.out, context.out_size)
-            if number == FULL:
+            context.out_size = 0
+            if not freeze_state(context, result):
                 return
-            tally.depths[number] = tally.depths[number] if tally.counts[number] else depth
-            tally.counts[number] += 1
+            if counts_choices or stop_at(context, context.frames[0]) != DECIDE:
+                if (number := intern(tally.values, context.out, context.out_size)) == FULL:
+                    return
+                tally.depths[number] = tally.depths[number] if tally.counts[number] else depth
+                tally.counts[number] += 1
             context.top, context.out_size = context.base, 0
             state = freezing.thaw(context, context.out)
             sent = FAILED if state == FAILED else _any_outcome(context, at(state).items[1])

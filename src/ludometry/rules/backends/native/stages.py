@@ -12,9 +12,10 @@ from ludometry.rules.backends.native.asking import ANSWERED
 from ludometry.rules.backends.native.codec import decoded
 from ludometry.rules.backends.native.engine import Engine
 from ludometry.rules.backends.native.interning import interned, text_of
-from ludometry.rules.backends.native.layout import BROKEN, BUFFER, FINE, MOST_LOGGED, OUT_OF_ROOM
+from ludometry.rules.backends.native.layout import BROKEN, BUFFER, FINE, MOST_LOGGED, OUT_OF_ROOM, Interned
 from ludometry.rules.backends.native.runtime import linked
 from ludometry.rules.backends.native.searching import STACK, WIDEST, Searcher, Shape, Stages
+from ludometry.rules.backends.native.sizing import sized_up
 from ludometry.rules.backends.python.game import PythonGame
 from ludometry.rules.backends.python.machine import State
 from ludometry.rules.backends.python.subgames import Subgame
@@ -32,6 +33,9 @@ _ROUNDING = 2.0**-52
 _LARGEST, _UNDERFLOW = 1e150, 1e-300
 _BYTES_OF_A_STAGE, _BYTES_OF_A_MOVE, _BYTES_OF_A_SHAPE = 100, 16, 4_000
 _MOST_MOVES = 2**31 - 1
+_MOVES_TO_SIZE_UP = 150_000
+_DOUBT = 2
+"""How many times too high an estimate of the stages may be."""
 
 _Node = tuple[int, Sequence[int], Sequence[int]]
 """Of a shape: its kind, its successors, and their weights."""
@@ -245,6 +249,9 @@ class StageSolver:
     def run(self) -> None:
         """Raises `ReplanError` if the game turns out unfit, as with a loop among its stages."""
         control = self.engine.control
+        estimate, seen = sized_up(self.engine, _MOVES_TO_SIZE_UP, counts_choices=False)
+        if estimate > _DOUBT * self._stages.positions.most:
+            raise self._outgrown(f"random games suggest that this game has {estimate:.0e} turns", seen)
 
         def search(searcher: Searcher) -> int:
             status: int = linked(backing_up.solve)(searcher, 0, 0)
@@ -259,12 +266,16 @@ class StageSolver:
             self._searchers.insert(0, self._searchers.pop(statuses.index(FINE)))  # The others were cut off.
             return
         if OUT_OF_ROOM in statuses:
-            sample = [self.position(stage) for stage in range(len(self) - 1, 0, -max(len(self) // 2_000, 1))]
-            reason = f"this game has over {len(self):,} turns, which need more than {self._bytes >> 20:,} MB"
-            raise OutgrownError(reason, sample)
+            raise self._outgrown(f"this game has over {len(self):,} turns", self._stages.positions)
         if BROKEN in statuses:
             self._play_in_python(self._searchers[statuses.index(BROKEN)].stage)
         raise unfit()
+
+    def _outgrown(self, size: str, seen: Interned) -> OutgrownError:
+        texts = (text_of(seen, each) for each in range(seen.count - 1, 0, -max(seen.count // 2_000, 1)))
+        with self.game.machine.running():
+            sample = [self.game.position_of(self.engine.state(each)) for each in texts]
+        return OutgrownError(f"{size}, which need more than {self._bytes >> 20:,} MB", sample)
 
     def _play_in_python(self, stage: int) -> None:
         """Raises what went wrong with the moves of a stage."""
