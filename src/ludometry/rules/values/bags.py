@@ -20,6 +20,7 @@ from ludometry.rules.values.vast import Vast
 _PLAIN = frozenset({int, str, float, Rational, Card, type(None)})
 _COUNTLESS = 10**18
 _ORDERED = _PLAIN - {type(None)}
+_last_stacks: list[tuple[object, Sequence[tuple[Any, ...]]]] = [(None, ())]
 
 
 def order_of(item: Any) -> tuple[Any, ...]:
@@ -178,10 +179,14 @@ def bag_of(items: Iterable[Any] | Mapping[Any, int]) -> Bag:
     return sorted_bag(tuple(in_order(listed, are_plain)), are_plain)
 
 
-def stacks(cards: Bag) -> list[tuple[Any, ...]]:
-    """The copies of each different item."""
-    is_quick = cards._is_plain and not (cards and type(cards._items[-1]) is Card)
-    return [tuple(copies) for _, copies in groupby(cards._items, None if is_quick else order_of)]
+def stacks(cards: Bag) -> Sequence[tuple[Any, ...]]:
+    """The copies of each different item. Every outcome of a draw asks for those of the same pile."""
+    known, found = _last_stacks[0]
+    if known is not cards:
+        is_quick = cards._is_plain and not (cards and type(cards._items[-1]) is Card)
+        found = [tuple(copies) for _, copies in groupby(cards._items, None if is_quick else order_of)]
+        _last_stacks[0] = cards, found
+    return found
 
 
 def count_splits(sizes: Sequence[int], size: int | None) -> int:

@@ -91,9 +91,10 @@ def charge_traversal(value: Any) -> None:
         if vast > 1:  # Two rare results may be one object, which Python takes to equal itself.
             raise UndecidedError(part.die)
         if not (isinstance(part, Record) and can_change(part)):
-            inner = list(parts(part))
+            inner = part._items if type(part) is Bag else part if type(part) is tuple else list(parts(part))
             charge(len(inner) // ITEMS_IN_A_STEP + (part is not value))
-            waiting += [each for each in inner if type(each) not in FLAT]
+            if not FLAT.issuperset(map(type, inner)):
+                waiting += [each for each in inner if type(each) not in FLAT]
 
 
 class Keys:
