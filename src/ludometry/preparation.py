@@ -1,6 +1,6 @@
 """Compiling all kernels ahead of their first use, by a small real job of each kind.
 
-numba compiles one function at a time in a process, so each job has a process of its own.
+A process compiles one kernel at a time, so each job has a process of its own.
 """
 
 import os

@@ -29,6 +29,21 @@ def apply(function, x):
 
 print(apply(ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64)(lambda x: 2 * x), 3))
 """
+LEAN_INNER = "from ludometry.core.lean import lean_kernel\n@lean_kernel\ndef step(x):\n    return x + {}\n"
+LEAN_OUTER = """
+import sys
+from ludometry.core.lean import lean_kernel
+from sample.inner import step
+
+@lean_kernel
+def climb(n):
+    if not n:
+        return 0
+    return step(climb(n - 1))
+
+print(climb(3))
+assert "numba" not in sys.modules
+"""
 ALLOCATING = """
 import sys
 import numpy as np
@@ -67,8 +82,14 @@ def outcome(process):
     return int(out), err.count("compiling kernels")
 
 
-@pytest.mark.slow
-def test_the_cache_is_shared_repaired_and_renewed(package):
+@pytest.mark.parametrize(
+    ("inner", "outer"),
+    [pytest.param(INNER, OUTER, marks=pytest.mark.slow), (LEAN_INNER, LEAN_OUTER)],
+    ids=["numba", "lean"],
+)
+def test_the_cache_is_shared_repaired_and_renewed(package, inner, outer):
+    (package / "inner.py").write_text(inner.format(1))
+    (package / "outer.py").write_text(outer)
     assert [outcome(process)[0] for process in [start(package), start(package)]] == [3, 3]
     assert outcome(start(package)) == (3, 0)
 
@@ -76,7 +97,7 @@ def test_the_cache_is_shared_repaired_and_renewed(package):
         entry.write_bytes(entry.read_bytes()[:-100] + bytes(100))
     assert outcome(start(package)) == (3, 1)
 
-    (package / "inner.py").write_text(INNER.format(2))
+    (package / "inner.py").write_text(inner.format(2))
     assert outcome(start(package)) == (6, 1)
 
 
@@ -100,6 +121,22 @@ def test_a_tuple_that_changes_in_another_module_is_noticed(package, use):
 def test_no_folder_to_write_to(package):
     (blocked := package / "__pycache__").touch()  # Unlike permissions, a file in the way stops root too.
     assert outcome(start(package, HOME=str(blocked), XDG_CACHE_HOME=str(blocked))) == (3, 1)
+
+
+def test_lean_kernels_are_kept_in_the_first_folder_that_can_be_written_to(package, tmp_path):
+    (package / "inner.py").write_text(LEAN_INNER.format(1))
+    (package / "outer.py").write_text(LEAN_OUTER)
+    (blocked := package / "__pycache__").touch()
+    chosen, home = tmp_path / "chosen", tmp_path / "home"
+    for folder, variables in [
+        (chosen, {"NUMBA_CACHE_DIR": str(chosen)}),
+        (home, {"NUMBA_CACHE_DIR": str(blocked), "HOME": str(home), "XDG_CACHE_HOME": str(home)}),
+    ]:
+        assert [outcome(start(package, **variables)) for _ in range(2)] == [(3, 1), (3, 0)]
+        assert len(list(folder.rglob("*.nbc"))) == 1
+
+    out, err = start(package, HOME=str(blocked), XDG_CACHE_HOME=str(blocked)).communicate()
+    assert (out, err.count("compiled kernels cannot be kept")) == ("3\n", 1)
 
 
 def test_numba_is_imported_only_by_a_call(package):

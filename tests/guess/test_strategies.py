@@ -109,8 +109,8 @@ def test_playing_out_counts_the_lost_games():
 def test_playing_out_keeps_to_hard_mode(played, answer, probes):
     game, clue = game_of([played], probes), Clue(played, colour(played, answer))
     known = game.lexicon.words
-    places = np.arange(len(known))  # Only kernels can call the compiled form.
-    allowed = places[: _keep_allowed.py_func(places, known.codes, 0, game.rules.pattern(clue.feedback), 3)]
+    places = np.arange(len(known))
+    allowed = places[: _keep_allowed(places, known.codes, 0, game.rules.pattern(clue.feedback), 3)]
     every = known.spell(np.arange(len(known)))
     assert known.spell(allowed) == [word for word in every if not game.rules.hard_mode_breach([clue], word)]
 

@@ -15,8 +15,7 @@ def kernel(function: Any = None, /, *, signature: Any = None, **options: Any) ->
     """Compile a function on first use: for the types of each call, or only for `signature` if there is one.
 
     A signature that is a string, such as "int64(int64[::1])", needs no import of numba.
-    Kernels release the GIL and divide as numpy does. One that allocates nothing compiles far sooner with
-    `lean=True`. Other `options` go to `njit`.
+    Kernels release the GIL and divide as numpy does. `options` go to `njit`.
     """
 
     def decorate(function: Any) -> Kernel:

@@ -3,21 +3,14 @@
 import random
 from itertools import product
 
-import numba
 import numpy as np
 import pytest
 
-from ludometry.core.lean_compiler import OuterCompiler
 from ludometry.guess.optimal.lanes import LANES
 from ludometry.guess.optimal.problem import Problem
 from ludometry.guess.optimal.searcher import Searcher
 from ludometry.guess.optimal.sifting import MOST_SIFTED, sift
 from tests.guess.optimal.test_search import word_game
-
-
-@numba.njit(_nrt=False, pipeline_class=OuterCompiler)  # Not cached, as no change of `sift` would be seen.
-def sift_once(scanner, view, rows, first, limit, extras):
-    return sift(scanner, view, rows, first, limit, extras)[0]
 
 
 @pytest.mark.kernel
@@ -30,6 +23,6 @@ def test_sifting_finds_the_guess_with_most_buckets(letters, length):
         repeats = [size - len(set(table[rows, column])) for column in range(500)]
         for first, limit in product(range(0, 500, LANES), (2 * size, min(repeats) + 1, min(repeats))):
             plain, extras = repeats[first : first + LANES], search.frames.extras[0]
-            least = sift_once(search.scanner, searcher._view, rows, first, limit, extras)
+            least, _ = sift(search.scanner, searcher._view, rows, first, limit, extras)
             assert least == min(limit, *plain)
             assert all(least <= extras[first + lane] <= each for lane, each in enumerate(plain))

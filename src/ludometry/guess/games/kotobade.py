@@ -9,13 +9,12 @@ import numpy as np
 
 from ludometry.core.errors import InputError, choose, quoted
 from ludometry.core.files import AnyPath
-from ludometry.core.jit import kernel
+from ludometry.core.lean import lean_kernel
 from ludometry.guess.files.used import with_used_file
 from ludometry.guess.files.word_lists import read_guesses
 from ludometry.guess.games.declaration import Declaration
 from ludometry.guess.games.kana import KANA, PLAIN, ROW, VOWEL, hiragana
 from ludometry.guess.listed.game import ListedGame, mode_of
-from ludometry.guess.listed.lean import LEAN
 from ludometry.guess.listed.rules import Demand, Rules
 from ludometry.guess.listed.words import Codes, Lexicon, Patterns
 from ludometry.guess.model.appearance import BLUE, GREEN, GREY, ORANGE, YELLOW, Appearance, Paint
@@ -79,12 +78,22 @@ _LIKENESSES = np.select(
 """The digit of `_likeness` for each played kana (row) and wanted one."""
 
 
-@kernel(**LEAN)
+@lean_kernel
 def _fill(
-    table: Patterns, answers: Codes, guesses: Codes, traits: Codes, spare: Codes, yellows: Codes
+    table: Patterns,
+    answers: Codes,
+    guesses: Codes,
+    of_kana: Codes,
+    traits: Codes,
+    spare: Codes,
+    yellows: Codes,
 ) -> None:
-    """All guesses are taken at once, so they, their `traits` and the scratch `yellows` go by slot."""
+    """All guesses are taken at once, so they, their `traits` and the scratch `yellows` go by slot.
+
+    `of_kana` has the traits of every kana.
+    """
     for row in range(len(answers)):
+        place_value = 1
         for slot in range(_LENGTH):
             a, b, c, d = answers[row, 0], answers[row, 1], answers[row, 2], answers[row, 3]
             for column in range(len(spare)):  # The copies of the played kana that no green has used up.
@@ -100,8 +109,8 @@ def _fill(
                     spare[column] -= (guesses[slot, column] == guesses[earlier, column]) & yellows[
                         earlier, column
                     ]
-            wanted, place_value = answers[row, slot], np.uint16(_BASE**slot)
-            plain, consonant, vowel = _TRAITS[0, wanted], _TRAITS[1, wanted], _TRAITS[2, wanted]
+            wanted = answers[row, slot]
+            plain, consonant, vowel = of_kana[0, wanted], of_kana[1, wanted], of_kana[2, wanted]
             for column in range(len(spare)):
                 is_right, is_close = guesses[slot, column] == wanted, traits[0, slot, column] == plain
                 is_yellow = (spare[column] != 0) & ~is_close
@@ -109,7 +118,8 @@ def _fill(
                 digit = _SAME_ROW if traits[1, slot, column] == consonant else digit
                 digit = _RIGHT if is_right else _CLOSE if is_close else _ELSEWHERE if is_yellow else digit
                 yellows[slot, column] = is_yellow
-                table[row, column] += place_value * np.uint16(digit)
+                table[row, column] += place_value * digit
+            place_value *= _BASE
 
 
 class KotobadeRules(Rules):
@@ -158,7 +168,7 @@ class HintedRules(KotobadeRules):
     def table(self, answers: Codes, guesses: Codes) -> Patterns:
         table, slots = np.zeros((len(answers), len(guesses)), np.uint16), np.ascontiguousarray(guesses.T)
         scratch = np.empty(len(guesses), np.uint8), np.empty_like(slots)
-        _fill(table, answers, slots, _TRAITS.take(slots, axis=1), *scratch)
+        _fill(table, answers, slots, _TRAITS, _TRAITS.take(slots, axis=1), *scratch)
         return table
 
     def column(self, answers: Codes, guess: Codes) -> Patterns:

@@ -10,14 +10,13 @@ import numpy as np
 
 from ludometry.core.errors import InputError, quoted
 from ludometry.core.files import AnyPath
-from ludometry.core.jit import kernel
+from ludometry.core.lean import lean_kernel
 from ludometry.core.text import tidy
 from ludometry.guess import limits
 from ludometry.guess.files.used import with_used_file
 from ludometry.guess.files.word_lists import lexicon_with
 from ludometry.guess.games.declaration import Declaration
 from ludometry.guess.listed.game import ListedGame, mode_of
-from ludometry.guess.listed.lean import LEAN
 from ludometry.guess.listed.rules import Demand, Rules, check_symbols
 from ludometry.guess.listed.words import Codes, Patterns, Words
 from ludometry.guess.model.appearance import Appearance
@@ -31,20 +30,20 @@ _PEGS_LOOK = Appearance(
 _DIGITS_LOOK = Appearance("Bulls and Cows", paints={}, counts=("bulls", "cows"), prompt="Type four digits")
 
 
-@kernel(**LEAN)
+@lean_kernel
 def _fill(table: Patterns, answers: Codes, slots: Codes, copies: Codes) -> None:
     """`slots` has a row of the guesses' colours for each slot, and `copies` one of counts for each colour."""
     pegs = answers.shape[1]
     for index in range(len(answers)):
         answer, row = answers[index], table[index]
         for slot in range(pegs):
-            colour, earlier = answer[slot], np.uint8(0)
+            colour, earlier = answer[slot], 0
             for before in range(slot):
-                earlier += np.uint8(answer[before] == colour)
+                earlier += answer[before] == colour
             played, counts = slots[slot], copies[colour]
             # A peg is matched if the guess has more of its colour than the pegs before it have used up.
             for column in range(len(row)):
-                row[column] += np.uint8((played[column] == colour) * pegs + (counts[column] > earlier))
+                row[column] += (played[column] == colour) * pegs + (counts[column] > earlier)
 
 
 class MastermindRules(Rules):

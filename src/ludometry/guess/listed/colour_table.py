@@ -9,8 +9,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ludometry.core.jit import kernel
-from ludometry.guess.listed.lean import INNER, LEAN
+from ludometry.core.lean import lean_kernel
 from ludometry.guess.listed.words import Codes, Patterns
 
 _GREEN, _YELLOW = 2, 1
@@ -52,8 +51,8 @@ def colour_column(answers: Codes, guess: Codes) -> Patterns:
     return patterns
 
 
-@kernel(**INNER)
-def _symbol_pattern(in_guess: int | np.int64, in_answer: int, length: int) -> int:
+@lean_kernel
+def _symbol_pattern(in_guess: int, in_answer: int, length: int) -> int:
     """What one symbol adds to a pattern, given its slots in both words as bits."""
     unused = in_answer & ~in_guess
     pattern, place_value = 0, 1
@@ -67,7 +66,7 @@ def _symbol_pattern(in_guess: int | np.int64, in_answer: int, length: int) -> in
     return pattern
 
 
-@kernel(**LEAN)
+@lean_kernel
 def _number_parts(answers: Codes, part_of: _Numbers, own: _Numbers, slots_of: _SlotSets) -> int:
     """Give a number from 1 to each (symbol, slots) that some answer has, and list each answer's `own`."""
     parts = 0
@@ -84,7 +83,7 @@ def _number_parts(answers: Codes, part_of: _Numbers, own: _Numbers, slots_of: _S
     return parts
 
 
-@kernel(**LEAN)
+@lean_kernel
 def _fill_parts(
     parts: Patterns, part_of: _Numbers, guesses: Codes, in_guesses: _SlotSets, patterns: Patterns
 ) -> None:
@@ -100,7 +99,7 @@ def _fill_parts(
             part, in_guess = parts[part_of[symbol, in_answer]], in_guesses[symbol]
             if len(guesses) < slot_sets:
                 for column in range(len(guesses)):
-                    part[column] = _symbol_pattern(np.int64(in_guess[column]), in_answer, length)
+                    part[column] = _symbol_pattern(in_guess[column], in_answer, length)
                 continue
             for slots in range(slot_sets):
                 patterns[slots] = _symbol_pattern(slots, in_answer, length)
@@ -108,7 +107,7 @@ def _fill_parts(
                 part[column] = patterns[in_guess[column]]
 
 
-@kernel(**LEAN)
+@lean_kernel
 def _add_parts(table: Patterns, parts: Patterns, own: _Numbers) -> None:
     for index in range(len(table)):
         for at in range(0, own.shape[1], _AT_ONCE):

@@ -12,8 +12,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ludometry.core.jit import kernel
-from ludometry.guess.listed.lean import LEAN
+from ludometry.core.lean import lean_kernel
 from ludometry.guess.listed.words import Floats, Indices, Patterns
 
 Integers: TypeAlias = NDArray[np.int64]
@@ -65,7 +64,7 @@ class Counters(NamedTuple):
         return cls(seen, np.zeros(columns, np.uint8), np.empty(_ABREAST * _FEW_PATTERNS, np.uint16))
 
 
-@kernel(**LEAN)
+@lean_kernel
 def estimate(
     costs: Integers,
     table: Patterns,
@@ -78,8 +77,7 @@ def estimate(
 ) -> None:
     """Fill in the cost after the guess of each column, over the answers of some rows, likeliest first.
 
-    The columns ascend. Those that lie side by side are rated together, which is over twice as quick. The
-    three ways stand in one kernel, since numba compiles a called kernel once more for each caller.
+    The columns ascend. Those that lie side by side are rated together, which is over twice as quick.
     """
     seen, ranks, counts = counters
     height, width, last_rank = len(rows), len(columns), len(by_rank) - 1
@@ -95,7 +93,7 @@ def estimate(
             for likelier in range(at):
                 other = table[rows[likelier], columns[0] :]
                 for column in range(width):
-                    ranks[column] += np.uint8(other[column] == own[column])
+                    ranks[column] += other[column] == own[column]
             for column in range(width):
                 costs[column] += weight * by_rank[ranks[column]] * (own[column] != win)
                 ranks[column] = 0
@@ -109,19 +107,19 @@ def estimate(
                 own, weight = table[rows[at], columns[0] + start :], weights[rows[at]]
                 for column in range(len(block)):
                     if own[column] != win:
-                        place = np.uintp(column * _FEW_PATTERNS + own[column])
+                        place = column * _FEW_PATTERNS + own[column]
                         block[column] += weight * by_rank[counts[place]]
                         counts[place] += 1
 
     else:  # Counts are kept above a rising floor, so they never need clearing.
         for at in range(width):
-            unsigned_column, cost = np.uintp(columns[at]), 0  # Such an index needs no check for a sign.
+            column, cost = columns[at], 0
             for index in range(height):
-                row = np.uintp(rows[index])
-                pattern = table[row, unsigned_column]
+                row = rows[index]
+                pattern = table[row, column]
                 if pattern != win:
                     rank = seen[pattern] - floor if seen[pattern] > floor else 0
                     seen[pattern] = floor + rank + 1
-                    cost += weights[row] * by_rank[np.uintp(rank if rank < last_rank else last_rank)]
+                    cost += weights[row] * by_rank[min(rank, last_rank)]
             costs[at] = cost
             floor += height

@@ -8,9 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ludometry.core.jit import kernel
+from ludometry.core.lean import lean_kernel
 from ludometry.guess.listed.estimates import FAR, GUESS, LOSS, Counters, Integers, estimate
-from ludometry.guess.listed.lean import INNER, LEAN
 from ludometry.guess.listed.words import Codes, Indices, Patterns
 
 NEVER = 1 << 61
@@ -49,7 +48,7 @@ class Playout(NamedTuple):
     """The rows that some try has lost. Their buckets come first, as they tend to refute the next too."""
 
 
-@kernel(**INNER)
+@lean_kernel
 def _keep_allowed(allowed: Indices, guesses: Codes, played: int, pattern: int, base: int) -> int:
     """Move the probes that reuse what a pattern reveals to the front, and count them."""
     length, count = guesses.shape[1], len(allowed)
@@ -77,7 +76,7 @@ def stack_for(rows: int, probes: int) -> Integers:
     return np.empty(_DEEPEST * (3 * rows + 2 * probes), np.int64)
 
 
-@kernel(**INNER)
+@lean_kernel
 def _place_of_least(costs: Integers, count: int) -> int:
     least = 0
     for at in range(count):
@@ -86,7 +85,7 @@ def _place_of_least(costs: Integers, count: int) -> int:
     return least
 
 
-@kernel(**INNER)
+@lean_kernel
 def _take_bucket(
     playout: Playout, bucket: Indices, waiting: Indices, column: int, is_lost: bool
 ) -> tuple[int, int]:
@@ -107,7 +106,7 @@ def _take_bucket(
     return size, weight
 
 
-@kernel(**INNER)
+@lean_kernel
 def _rate_options(
     playout: Playout,
     options: Indices,
@@ -142,14 +141,13 @@ def _rate_options(
     return size + allowed, allowed
 
 
-@kernel(**LEAN)
+@lean_kernel
 def play_out(
     playout: Playout, stack: Integers, rows: Indices, probes: Indices, column: int, left: int, most_lost: int
 ) -> tuple[int, int]:
     """The cost after the guess of a column, and the weight it loses; `NEVER` if that is over `most_lost`.
 
-    The guesses that are `left` include that one. numba types a recursive kernel many times over, so all
-    that can stands in others.
+    The guesses that are `left` include that one.
     """
     most_options, work = len(rows) + len(probes), playout.counters.seen
     if len(stack) < len(rows) + 2 * most_options:

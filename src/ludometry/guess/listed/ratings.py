@@ -1,11 +1,11 @@
 """How each guess splits the candidates, exactly."""
 
+from math import log2
 from typing import NamedTuple
 
 import numpy as np
 
-from ludometry.core.jit import kernel
-from ludometry.guess.listed.lean import LEAN
+from ludometry.core.lean import lean_kernel
 from ludometry.guess.listed.words import Floats, Patterns
 
 _FEW_COLUMNS = 8
@@ -40,7 +40,7 @@ def _rate_one(patterns: Patterns, chances: Floats, win: int) -> tuple[float, flo
     return -float(of_bucket @ np.log2(of_bucket)), of_bucket[buckets == win].sum(), worst, len(buckets)
 
 
-@kernel(**LEAN)
+@lean_kernel
 def _rate(
     ratings: Floats, table: Patterns, chances: Floats, win: int, chance_of: Floats, size_of: Floats
 ) -> None:
@@ -58,7 +58,7 @@ def _rate(
                 # Lone answers are often equally likely, and logarithms are slow.
                 if chance_of[bucket] != chance:
                     chance = chance_of[bucket]
-                    information = -chance * np.log2(chance)
+                    information = -chance * log2(chance)
                 bits, buckets = bits + information, buckets + 1
                 worst = size_of[bucket] if size_of[bucket] > worst else worst
                 chance_of[bucket] = size_of[bucket] = 0

@@ -97,7 +97,7 @@ class Rules:
         return colour_table(answers, guesses)
 
     def column(self, answers: Codes, guess: Codes) -> Patterns:
-        """The column of `table` for one guess. It calls no kernel, so applying a clue needs no numba."""
+        """The column of `table` for one guess. It calls no kernel, so applying a clue compiles nothing."""
         return colour_column(answers, guess)
 
     def classes(self, answers: Codes) -> Indices:

@@ -1,10 +1,9 @@
 """Lower bounds on the total of a position, from cheap to dear, short of a search."""
 
+from ludometry.core.lean import lean_kernel
 from ludometry.guess.optimal.cache import key_of, recall, remember
 from ludometry.guess.optimal.hard_mode import is_allowed, list_allowed
-from ludometry.guess.optimal.kernels import inner_kernel
 from ludometry.guess.optimal.landmarks import add_landmark, branching_from_landmarks
-from ludometry.guess.optimal.lanes import any_bool, unsigned
 from ludometry.guess.optimal.scan import Scan, scan
 from ludometry.guess.optimal.state import (
     EXACT,
@@ -29,7 +28,7 @@ _FEWEST_IN_LANDMARK = 10
 _MOST_WINNERS_TRIED = 100
 
 
-@inner_kernel
+@lean_kernel
 def fewest_guesses(size: int, left: int, branching: int, most_wins: int) -> int:
     """A lower bound: each further guess multiplies the rows that can be won by at most `branching`."""
     total, winnable = size, most_wins
@@ -41,13 +40,13 @@ def fewest_guesses(size: int, left: int, branching: int, most_wins: int) -> int:
     return IMPOSSIBLE
 
 
-@inner_kernel
+@lean_kernel
 def is_plain(size: int, wins: int) -> bool:
     """Whether `fewest_guesses` is the total, where some guess wins so many: play it, then any other row."""
     return size <= wins + 1
 
 
-@inner_kernel
+@lean_kernel
 def count_buckets(search: Search, node: Node, column: int) -> int:
     """List the patterns that occur, and count them.
 
@@ -56,8 +55,8 @@ def count_buckets(search: Search, node: Node, column: int) -> int:
     table, first_twins, rows = search.board.table, search.board.first_twins, node.rows
     sizes, patterns, count = search.sizes, search.patterns, 0
     for row in rows:
-        pattern = table[unsigned(row), unsigned(column)]
-        patterns[unsigned(count)] = pattern
+        pattern = table[row, column]
+        patterns[count] = pattern
         count += sizes[pattern] == 0
         sizes[pattern] += 1
     for at in range(1, len(rows) if node.most_wins > 1 else 0):
@@ -69,7 +68,7 @@ def count_buckets(search: Search, node: Node, column: int) -> int:
     return count
 
 
-@inner_kernel
+@lean_kernel
 def bound_by_sizes(search: Search, node: Node, column: int) -> tuple[int, bool, int]:
     """A bound on the total with this guess first, whether it is exact, and the rows that the guess wins."""
     sizes, twins = search.sizes, search.twins
@@ -85,7 +84,7 @@ def bound_by_sizes(search: Search, node: Node, column: int) -> tuple[int, bool, 
     return min(total, IMPOSSIBLE), is_exact, won
 
 
-@inner_kernel
+@lean_kernel
 def list_winners(search: Search, node: Node, columns: Ints) -> int:
     """The allowed guesses that win some row."""
     allowed, count = search.frames.allowed[node.depth if node.restriction else 0], 0
@@ -100,15 +99,15 @@ def list_winners(search: Search, node: Node, columns: Ints) -> int:
     return count
 
 
-@inner_kernel
+@lean_kernel
 def allowed_view(search: Search, node: Node, view: View, columns: Ints) -> View:
     if not node.restriction:
         return view
     allowed = columns[: list_allowed(search.frames.allowed[node.depth], columns)]
-    return View(view.cells, view.starts, allowed, bool(node.restriction), view.branchings[:0])
+    return View(view.cells, view.starts, allowed, True, view.branchings[:0])
 
 
-@inner_kernel
+@lean_kernel
 def _best_winner(search: Search, node: Node) -> tuple[int, bool]:
     """The least bound of a guess that can win, and whether it is exact."""
     least, is_exact = IMPOSSIBLE, False
@@ -124,7 +123,7 @@ def _best_winner(search: Search, node: Node) -> tuple[int, bool]:
     return least, is_exact
 
 
-@inner_kernel
+@lean_kernel
 def _look_up(search: Search, node: Node) -> tuple[int, int]:
     size = len(node.rows)
     lower, quality = recall(search.cache, key_of(search.board.keys, node, search.counters[WIDTH]))
@@ -136,10 +135,10 @@ def _look_up(search: Search, node: Node) -> tuple[int, int]:
     return lower, quality
 
 
-@inner_kernel
+@lean_kernel
 def _scan_for_least(search: Search, node: Node, view: View, limit: int) -> Scan:
     view = allowed_view(search, node, view, search.scanner.columns)
-    found = scan(search.scanner, view, node, limit, any_bool(True), search.frames.extras[node.depth])
+    found = scan(search.scanner, view, node, limit, True, search.frames.extras[node.depth])
     search.counters[WORK] += found.work
     if search.demands.kind == REUSE_LAST_HINTS:
         return Scan(found.extra, found.column, node.branching, found.work)
@@ -148,7 +147,7 @@ def _scan_for_least(search: Search, node: Node, view: View, limit: int) -> Scan:
     return found
 
 
-@inner_kernel
+@lean_kernel
 def _try_guesses(search: Search, node: Node, view: View, way: int, bound: int) -> tuple[int, int]:
     size = len(node.rows)
     by_winner, is_exact, unseen_wins = IMPOSSIBLE, False, node.most_wins
@@ -172,14 +171,14 @@ def _try_guesses(search: Search, node: Node, view: View, way: int, bound: int) -
     return max(lower, fewest_guesses(size, node.left, found.branching, node.most_wins)), SCANNED
 
 
-@inner_kernel
+@lean_kernel
 def is_worth_trying(way: int, size: int, quality: int) -> bool:
     if way == RECALL:
         return quality != EXACT and size >= _FEWEST_RECALLED
     return quality == ROUGH and (way == SCAN or size <= _MOST_GLANCED)
 
 
-@inner_kernel
+@lean_kernel
 def estimate(search: Search, node: Node, view: View, way: int, known: int, bound: int) -> tuple[int, int]:
     """A lower bound of at least `known`, and its quality. There is no need to go past `bound`."""
     work_before = search.counters[WORK]

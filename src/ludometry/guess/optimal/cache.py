@@ -4,9 +4,7 @@ An entry is two words: the first key xor the facts, and the facts. So one that t
 matches no key. The facts hold 32 bits of the second key, the bound, its quality and what it cost to find.
 """
 
-import numpy as np
-
-from ludometry.guess.optimal.kernels import bare_kernel, inner_kernel
+from ludometry.core.lean import lean_kernel
 from ludometry.guess.optimal.state import IMPOSSIBLE, ROUGH, Ints, Node
 
 ENTRY_BYTES = 16
@@ -16,16 +14,21 @@ _QUALITY_SHIFT, _COST_SHIFT, _CHECK_SHIFT = 23, 25, 32
 _COST_MASK = 63
 
 
-@inner_kernel
+@lean_kernel
+def _folded(number: int, shift: int) -> int:
+    """A number xor its high bits. The mask drops the copies of its sign."""
+    return number ^ ((number >> shift) & ((1 << (64 - shift)) - 1))
+
+
+@lean_kernel
 def scrambled(number: int) -> int:
     """The finaliser of SplitMix64."""
-    bits = np.uint64(number)
-    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return np.int64(bits ^ (bits >> np.uint64(31)))  # type: ignore[return-value]
+    number = _folded(number, 30) * 0xBF58476D1CE4E5B9
+    number = _folded(number, 27) * 0x94D049BB133111EB
+    return _folded(number, 31)
 
 
-@inner_kernel
+@lean_kernel
 def key_of(keys: Ints, node: Node, variant: int) -> tuple[int, int]:
     """`variant` is 0 for the true total, and sets apart those with some guesses left out."""
     # Good play rules out a row with each guess, so more guesses than rows make no difference.
@@ -37,12 +40,12 @@ def key_of(keys: Ints, node: Node, variant: int) -> tuple[int, int]:
     return first, second >> _CHECK_SHIFT
 
 
-@inner_kernel
+@lean_kernel
 def _first_way(cache: Ints, key: int) -> int:
     return ((key >> 1) & ((1 << 62) - 1)) % (len(cache) // _WAYS) * _WAYS
 
 
-@inner_kernel
+@lean_kernel
 def recall(cache: Ints, key: tuple[int, int]) -> tuple[int, int]:
     """A lower bound and its quality."""
     first = _first_way(cache, key[0])
@@ -53,7 +56,7 @@ def recall(cache: Ints, key: tuple[int, int]) -> tuple[int, int]:
     return 0, ROUGH
 
 
-@inner_kernel
+@lean_kernel
 def _put(cache: Ints, key: int, facts: int) -> None:
     """Replace what is known of the key, or else the entry that cost least."""
     chosen = first = _first_way(cache, key)
@@ -66,7 +69,7 @@ def _put(cache: Ints, key: int, facts: int) -> None:
     cache[chosen, 0], cache[chosen, 1] = key ^ facts, facts
 
 
-@inner_kernel
+@lean_kernel
 def remember(cache: Ints, key: tuple[int, int], lower: int, quality: int, work: int) -> None:
     cost = 1
     while work >> cost:
@@ -74,14 +77,14 @@ def remember(cache: Ints, key: tuple[int, int], lower: int, quality: int, work: 
     _put(cache, key[0], key[1] << _CHECK_SHIFT | cost << _COST_SHIFT | quality << _QUALITY_SHIFT | lower)
 
 
-@bare_kernel
+@lean_kernel
 def restore(cache: Ints, entries: Ints) -> None:
     """Add entries from a cache of any size."""
     for index in range(len(entries)):
         _put(cache, entries[index, 0] ^ entries[index, 1], entries[index, 1])
 
 
-@bare_kernel
+@lean_kernel
 def copy_costly(cache: Ints, least_cost: int, entries: Ints) -> int:
     """Copy the entries that took at least 2**least_cost of work, as far as they fit, and count them all."""
     count = 0

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ludometry.core.lean import pinned
 from ludometry.guess.optimal import tables
 from ludometry.guess.optimal.decision import EVERY_GUESS, LOST, WON, Decision, decide
 from ludometry.guess.optimal.families import families_of
-from ludometry.guess.optimal.pinned import pinned
 from ludometry.guess.optimal.problem import Problem
 from ludometry.guess.optimal.searcher import Lines, Searcher
 from ludometry.guess.optimal.state import ANY_GUESS, Ints, Node, Search

@@ -6,16 +6,14 @@ Fewer answers are never harder to win. So a position is lost as soon as a part o
 
 from typing import NamedTuple
 
+from ludometry.core.lean import lean_kernel
 from ludometry.guess.optimal.bounds import allowed_view, list_winners
 from ludometry.guess.optimal.cache import key_of, recall, remember
 from ludometry.guess.optimal.dominance import sort_by
 from ludometry.guess.optimal.families import list_families, only_family
 from ludometry.guess.optimal.hard_mode import is_allowed
-from ludometry.guess.optimal.kernels import bare_kernel, inner_kernel
 from ludometry.guess.optimal.lanes import (
     LANES,
-    any_bool,
-    any_int,
     count_equal,
     equal_bits,
     filled,
@@ -57,17 +55,18 @@ class Decision(NamedTuple):
     """If it is not won, the rows that are to blame."""
 
 
-@inner_kernel
-def _allowed(search: Search, node: Node) -> tuple[Bits]:
-    return (search.frames.allowed[node.depth if node.restriction else 0],)
+@lean_kernel
+def _allowed(search: Search, node: Node) -> Bits:
+    allowed: Bits = search.frames.allowed[node.depth if node.restriction else 0]
+    return allowed
 
 
-@inner_kernel
+@lean_kernel
 def _win_at_once(search: Search, node: Node) -> int:
     """A guess that wins every row, or -1."""
     board = search.board
     for column in board.winners[node.rows[0]]:
-        wins_all = column >= 0 and is_allowed(_allowed(search, node)[0], column)
+        wins_all = column >= 0 and is_allowed(_allowed(search, node), column)
         for row in node.rows:
             wins_all = wins_all and board.table[row, column] == board.win
         if wins_all:
@@ -75,7 +74,7 @@ def _win_at_once(search: Search, node: Node) -> int:
     return -1
 
 
-@inner_kernel
+@lean_kernel
 def _parting_guesses(view: View, rows: Ints, first: int, lanes: int) -> tuple[int, int]:
     """Of a block's guesses in `lanes`, those that part all rows. And how many rows it took to see that."""
     zero, seen = filled(view.cells, 0), 1
@@ -88,41 +87,41 @@ def _parting_guesses(view: View, rows: Ints, first: int, lanes: int) -> tuple[in
     return lanes, seen
 
 
-@inner_kernel
+@lean_kernel
 def _win_in_two(search: Search, node: Node, view: View) -> Decision:
     """Where a guess wins one row at most, it takes a guess that parts them all."""
-    allowed, rows, needed = _allowed(search, node)[0], node.rows, 1
+    allowed, rows, needed = _allowed(search, node), node.rows, 1
     for word in range(len(allowed)):
         lanes, seen = _parting_guesses(view, rows, word * LANES, allowed[word])
         search.counters[WORK] += seen * seen
         if lanes:
             for row in rows:  # One that may win saves a guess.
                 if _parting_guesses(view, rows, row // LANES * LANES, 1 << row % LANES)[0]:
-                    return Decision(any_int(WON), row, rows)
-            return Decision(any_int(WON), word * LANES + lowest_bit(lanes), rows)
+                    return Decision(WON, row, rows)
+            return Decision(WON, word * LANES + lowest_bit(lanes), rows)
         needed = max(needed, seen)
-    return Decision(any_int(LOST), any_int(-1), rows[:needed])
+    return Decision(LOST, -1, rows[:needed])
 
 
-@inner_kernel
+@lean_kernel
 def _drop_keeping_together(view: View, core: Ints, waiting: Bits) -> None:
     """Take out of `waiting` the guesses that leave all of a core in one bucket."""
     for word in range(len(waiting)):
         together, first = waiting[word], word * LANES
         if together:
             patterns = load(view.cells, view.starts[core[0]] + first)
-            for row in core[:0:-1]:
+            for row in reversed(core[1:]):
                 together &= equal_bits(patterns, load(view.cells, view.starts[row] + first))
                 if not together:
                     break
             waiting[word] ^= together
 
 
-@inner_kernel
+@lean_kernel
 def _queue_guesses(search: Search, node: Node, view: View, width: int) -> int:
     """List the allowed guesses, those that split best first, and let all wait that tell something."""
     frames, depth = search.frames, node.depth
-    allowed, waiting, tried = _allowed(search, node)[0], frames.waiting[depth], frames.tried[depth]
+    allowed, waiting, tried = _allowed(search, node), frames.waiting[depth], frames.tried[depth]
     for word in range(len(waiting)):
         waiting[word] = allowed[word]
     for column in range(len(tried)):
@@ -131,9 +130,9 @@ def _queue_guesses(search: Search, node: Node, view: View, width: int) -> int:
         _drop_keeping_together(view, node.rows, waiting)
     # A search of every guess most likely fails, and then their order matters little.
     rows = node.rows[:_MOST_RATED] if width == EVERY_GUESS else node.rows
-    rated = Node(rows, node.left, depth, node.restriction, any_int(_FAIR_BUCKET), any_int(1))
+    rated = Node(rows, node.left, depth, node.restriction, _FAIR_BUCKET, 1)
     view, extras = allowed_view(search, node, view, frames.view_columns[depth]), frames.extras[depth]
-    search.counters[WORK] += scan(search.scanner, view, rated, 2 * len(rows), any_bool(False), extras).work
+    search.counters[WORK] += scan(search.scanner, view, rated, 2 * len(rows), False, extras).work
     winners = frames.winners[depth, : list_winners(search, node, frames.winners[depth])]
     for column in winners:
         search.marked[column] = True
@@ -148,7 +147,7 @@ def _queue_guesses(search: Search, node: Node, view: View, width: int) -> int:
     return len(queue)
 
 
-@inner_kernel
+@lean_kernel
 def _decide(search: Search, node: Node, view: View, width: int, opener: int) -> Decision:
     """Try at most `width` guesses in each position, and here only the opener unless that is ANY_GUESS.
 
@@ -156,14 +155,14 @@ def _decide(search: Search, node: Node, view: View, width: int, opener: int) -> 
     What it returns once the search `is_stopped` means nothing.
     """
     frames, rows, depth, work_before = search.frames, node.rows, node.depth, search.counters[WORK]
-    key, any_guess = key_of(search.board.keys, node, any_int(_VARIANT)), any_int(ANY_GUESS)
-    found = Decision(any_int(LOST), any_int(-1), rows)
+    key = key_of(search.board.keys, node, _VARIANT)
+    found = Decision(LOST, -1, rows)
     if node.left < 1:
         return found
     if opener == ANY_GUESS:
         column = _win_at_once(search, node) if len(rows) <= node.most_wins else -1
         if column >= 0 or node.left == 1:
-            return Decision(any_int(WON if column >= 0 else LOST), column, rows)
+            return Decision(WON if column >= 0 else LOST, column, rows)
         known, outcome = recall(search.cache, key)
         if outcome != OPEN:
             return Decision(outcome, known, rows[:known] if outcome == LOST else rows)
@@ -177,11 +176,11 @@ def _decide(search: Search, node: Node, view: View, width: int, opener: int) -> 
                 members = only_family(search, node, family)
                 if len(members.rows) == len(rows):
                     break
-                part = _decide(search, members, view, any_int(1 if width == 1 else EVERY_GUESS), any_guess)
+                part = _decide(search, members, view, 1 if width == 1 else EVERY_GUESS, ANY_GUESS)
                 if part.outcome == LOST:
                     return part
         if known >= width:
-            return Decision(any_int(OPEN), any_int(-1), rows)
+            return Decision(OPEN, -1, rows)
         queue = frames.queue[depth, : _queue_guesses(search, node, view, width)]
         symmetries = frames.symmetries[depth, : list_symmetries(search, node, frames.symmetries[depth])]
     else:
@@ -194,21 +193,21 @@ def _decide(search: Search, node: Node, view: View, width: int, opener: int) -> 
         ):
             continue
         if tries == width:
-            found = Decision(any_int(OPEN), any_int(-1), rows)
+            found = Decision(OPEN, -1, rows)
             break
         tries += 1
         mark_tried(search, depth, symmetries, column)
-        total, buckets = split(search, node, column, any_int(IMPOSSIBLE))
+        total, buckets = split(search, node, column, IMPOSSIBLE)
         if total >= IMPOSSIBLE:
             continue
-        part, is_general = Decision(any_int(WON), column, rows), False
+        part, is_general = Decision(WON, column, rows), False
         for turn in range(0 if node.left > 3 else len(buckets), 2 * len(buckets)):  # A glance at each, first.
             bucket, is_glance = buckets[turn % len(buckets)], turn < len(buckets)
             if bucket.size >= node.left:  # Or else each row is guessed in turn.
                 child = enter(search, node, column, bucket)
-                later = _decide(search, child, view, any_int(NO_GUESS) if is_glance else width, any_guess)
+                later = _decide(search, child, view, NO_GUESS if is_glance else width, ANY_GUESS)
                 if is_stopped(search):
-                    return Decision(any_int(OPEN), any_int(-1), rows)
+                    return Decision(OPEN, -1, rows)
                 if later.outcome == LOST or (later.outcome == OPEN and not is_glance):
                     part, is_general = later, child.restriction == node.restriction
                     break
@@ -218,7 +217,7 @@ def _decide(search: Search, node: Node, view: View, width: int, opener: int) -> 
         if opener != ANY_GUESS:
             return Decision(part.outcome, part.column, part.core if is_general else rows)
         if part.outcome == OPEN:
-            found = Decision(any_int(OPEN), any_int(-1), rows)
+            found = Decision(OPEN, -1, rows)
         if is_general:  # In hard mode a core may be lost only for what this clue forbids.
             _drop_keeping_together(view, part.core, frames.waiting[depth])
     if opener == ANY_GUESS and not is_stopped(search):
@@ -226,13 +225,13 @@ def _decide(search: Search, node: Node, view: View, width: int, opener: int) -> 
     return found
 
 
-@inner_kernel
+@lean_kernel
 def _keep(search: Search, key: tuple[int, int], found: Decision, width: int, work_before: int) -> None:
     known = found.column if found.outcome == WON else len(found.core) if found.outcome == LOST else width
     remember(search.cache, key, known, found.outcome, search.counters[WORK] - work_before)
 
 
-@bare_kernel
+@lean_kernel
 def decide(
     search: Search, node: Node, view: View, width: int, opener: int, core: Ints
 ) -> tuple[int, int, int]:

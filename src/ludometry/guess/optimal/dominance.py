@@ -5,9 +5,9 @@ later positions: whatever is played after the second can be played after it. Two
 in hard mode, and a dropped guess may be the answer, which is why winners are always tried apart from a view.
 """
 
+from ludometry.core.lean import lean_kernel
 from ludometry.guess.listed.words import Patterns
-from ludometry.guess.optimal.kernels import inner_kernel
-from ludometry.guess.optimal.lanes import LANES, any_bool, equal_bits, load
+from ludometry.guess.optimal.lanes import LANES, equal_bits, load
 from ludometry.guess.optimal.scan import scan
 from ludometry.guess.optimal.state import Bits, Counts, Ints, Node, Search, View
 
@@ -15,12 +15,12 @@ DROPPED = 0xFFFF
 """The extra of a dropped guess."""
 
 
-@inner_kernel
+@lean_kernel
 def padded(count: int) -> int:
     return (count + LANES - 1) // LANES * LANES
 
 
-@inner_kernel
+@lean_kernel
 def sort_by(keys: Counts, places: Ints, order: Ints) -> None:
     """A counting sort of keys that are below `len(places) - 1`."""
     for count in range(len(places)):
@@ -34,7 +34,7 @@ def sort_by(keys: Counts, places: Ints, order: Ints) -> None:
         places[count] += 1
 
 
-@inner_kernel
+@lean_kernel
 def _pair_up(search: Search, rows: Ints, view: View, index: int, pairs: Ints) -> int:
     """Pairs of rows that join up each bucket of a guess, by their starts in the view."""
     latest, count = search.sizes, 0
@@ -50,7 +50,7 @@ def _pair_up(search: Search, rows: Ints, view: View, index: int, pairs: Ints) ->
     return count
 
 
-@inner_kernel
+@lean_kernel
 def _drop_coarser(cells: Patterns, pairs: Ints, waiting: Bits) -> None:
     """Take out of `waiting` each guess that splits none of the pairs."""
     for word in range(len(waiting)):
@@ -62,12 +62,12 @@ def _drop_coarser(cells: Patterns, pairs: Ints, waiting: Bits) -> None:
         waiting[word] ^= coarser
 
 
-@inner_kernel
+@lean_kernel
 def _keep_undominated(search: Search, node: Node, view: View, order: Ints) -> int:
     """List the indices in the view that are kept, best first. The others get an extra of DROPPED."""
     frames, below, count = search.frames, node.depth + 1, len(view.columns)
     extras, kept = frames.extras[node.depth], 0
-    scan(search.scanner, view, node, 2 * len(node.rows), any_bool(False), frames.extras[below])
+    scan(search.scanner, view, node, 2 * len(node.rows), False, frames.extras[below])
     # Each guess comes before all that it dominates.
     sort_by(search.scanner.repeats[:count], frames.winner_bounds[below, : len(node.rows) + 1], order)
     waiting = frames.allowed[below, : padded(count) // LANES]
@@ -88,7 +88,7 @@ def _keep_undominated(search: Search, node: Node, view: View, order: Ints) -> in
     return kept
 
 
-@inner_kernel
+@lean_kernel
 def narrowed(search: Search, node: Node, view: View, room: Patterns) -> tuple[View, Patterns]:
     """A view of the node's rows without dominated guesses, if there is room for it, and the room left."""
     order = search.frames.queue[node.depth + 1, : len(view.columns)]

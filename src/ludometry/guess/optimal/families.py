@@ -6,8 +6,8 @@ position that holds it, which is far quicker to show than by a search of the pos
 
 import numpy as np
 
+from ludometry.core.lean import lean_kernel
 from ludometry.guess.listed.words import Codes
-from ludometry.guess.optimal.kernels import inner_kernel
 from ludometry.guess.optimal.state import Ints, Node, Search
 
 _FEWEST_MEMBERS = 4
@@ -25,7 +25,7 @@ def families_of(codes: Codes) -> Ints:
     return families
 
 
-@inner_kernel
+@lean_kernel
 def list_families(search: Search, node: Node, found: Ints) -> int:
     """The families with more members here than can be guessed one by one, largest first."""
     members, count = search.members, 0
@@ -49,7 +49,7 @@ def list_families(search: Search, node: Node, found: Ints) -> int:
     return count
 
 
-@inner_kernel
+@lean_kernel
 def only_family(search: Search, node: Node, family: int) -> Node:
     """The position with none but the members of a family."""
     rows, count = search.frames.family[node.depth], 0

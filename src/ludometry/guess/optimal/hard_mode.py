@@ -1,21 +1,21 @@
 """The guesses that stay allowed after a clue, as sets of bits."""
 
+from ludometry.core.lean import lean_kernel
 from ludometry.guess.listed.words import Patterns
 from ludometry.guess.optimal.cache import scrambled
-from ludometry.guess.optimal.kernels import bare_kernel, inner_kernel
 from ludometry.guess.optimal.lanes import LANES, lowest_bit
 from ludometry.guess.optimal.state import FIT_CLUES, REUSE_LAST_HINTS, Bits, Demands, Ints, Node
 
 RIGHT_MARK, ELSEWHERE_MARK = 2, 1
 
 
-@inner_kernel
+@lean_kernel
 def _intersect(allowed: Bits, others: Bits) -> None:
     for word in range(len(allowed)):
         allowed[word] &= others[word]
 
 
-@inner_kernel
+@lean_kernel
 def _keep_reusing(demands: Demands, column: int, pattern: int, allowed: Bits) -> None:
     symbols, marks = demands.codes[column], demands.marks[pattern]
     for slot in range(len(symbols)):
@@ -28,7 +28,7 @@ def _keep_reusing(demands: Demands, column: int, pattern: int, allowed: Bits) ->
             _intersect(allowed, demands.with_copies[earlier_copies, symbols[slot]])
 
 
-@inner_kernel
+@lean_kernel
 def _keep_fitting(table: Patterns, column: int, pattern: int, allowed: Bits) -> None:
     for word in range(len(allowed)):
         waiting = allowed[word]
@@ -39,11 +39,11 @@ def _keep_fitting(table: Patterns, column: int, pattern: int, allowed: Bits) -> 
                 allowed[word] ^= 1 << lane
 
 
-@inner_kernel
+@lean_kernel
 def restrict(demands: Demands, table: Patterns, clue: tuple[int, int], allowed: Bits, node: Node) -> int:
     """Fill the set of the next depth from the node's. Returns its hash, or 0 if it has every guess."""
     forgets = demands.kind == REUSE_LAST_HINTS
-    before, after = allowed[-1 if forgets else node.depth], allowed[node.depth + 1]
+    before, after = allowed[-1] if forgets else allowed[node.depth], allowed[node.depth + 1]
     for word in range(len(after)):
         after[word] = before[word]
     if demands.kind == FIT_CLUES:
@@ -60,17 +60,12 @@ def restrict(demands: Demands, table: Patterns, clue: tuple[int, int], allowed: 
     return restriction | 1 if lost else 0
 
 
-@bare_kernel
-def restrict_once(demands: Demands, table: Patterns, clue: tuple[int, int], allowed: Bits, node: Node) -> int:
-    return restrict(demands, table, clue, allowed, node)
-
-
-@inner_kernel
+@lean_kernel
 def is_allowed(allowed: Bits, column: int) -> bool:
     return bool(allowed[column // LANES] >> (column % LANES) & 1)
 
 
-@inner_kernel
+@lean_kernel
 def list_allowed(allowed: Bits, columns: Ints) -> int:
     count = 0
     for word in range(len(allowed)):

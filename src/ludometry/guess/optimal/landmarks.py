@@ -5,13 +5,13 @@ each of its rows outside the landmark. Guesses at one position leave many sets t
 spares most scans.
 """
 
-from ludometry.guess.optimal.kernels import inner_kernel
+from ludometry.core.lean import lean_kernel
 from ludometry.guess.optimal.state import NEXT_LANDMARK, Ints, Landmarks, Node
 
 LANDMARKS = 512
 
 
-@inner_kernel
+@lean_kernel
 def branching_from_landmarks(landmarks: Landmarks, node: Node) -> int:
     overlaps, size = landmarks.overlaps, len(node.rows)
     for index in range(LANDMARKS):
@@ -30,7 +30,7 @@ def branching_from_landmarks(landmarks: Landmarks, node: Node) -> int:
     return least
 
 
-@inner_kernel
+@lean_kernel
 def add_landmark(landmarks: Landmarks, counters: Ints, node: Node, branching: int) -> None:
     """It replaces the next one that was not useful since its last turn."""
     index = counters[NEXT_LANDMARK]

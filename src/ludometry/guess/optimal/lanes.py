@@ -1,178 +1,118 @@
-"""Vectors of 64 patterns or counts that stay in registers, for use in kernels.
+"""Vectors of 64 patterns or counts that stay in registers, for use in lean kernels.
 
-numba's own vectoriser keeps running counts in memory and cannot leave a loop early. These are plain LLVM
+LLVM's own vectoriser keeps running counts in memory and cannot leave a loop early. These are plain LLVM
 vectors, which it splits into whatever the processor has.
 """
 
-from collections.abc import Callable
-from functools import partial
-from typing import Any
+import ast
 
-import numpy as np
-from llvmlite import ir
-from numba.core import cgutils, types
-from numba.extending import intrinsic, models, register_model
+from ludometry.core.lean.arithmetic import combined
+from ludometry.core.lean.code import Code, operation
+from ludometry.core.lean.kinds import INT, NONE, Number, Value, constant
+from ludometry.core.lean.memory import array_kind, check_index, indexed
 
 LANES = 64
 LINE_BYTES = 64
 """A line of the processor's cache."""
 
-unsigned: Callable[[Any], Any] = np.uint64
-"""An index of this type is not tested for counting from the end, which matters in the hottest loops."""
-
-any_int: Callable[[int], Any] = np.int64
-any_bool: Callable[[bool], Any] = np.bool_
-"""numba compiles a function anew for each literal that it is given, and fails to cache a recursive one."""
-
-_WORD, _INT = ir.IntType(64), ir.IntType(32)
+_VECTORS = {bits: Number(f"<{LANES} x i{bits}>") for bits in (1, 8, 16, 32)}
+_TO_READ_AND_KEEP_DATA = [Value(Number("i32"), (flag,)) for flag in "031"]
 
 
-class _Lanes(types.Type):
-    """numba's type for a vector of lanes."""
-
-    def __init__(self, bits: int) -> None:
-        self.bits = bits
-        super().__init__(f"Lanes({bits})")
+def _item_bits(array: Value) -> int:
+    return 8 * array_kind(array).dtype.itemsize
 
 
-@register_model(_Lanes)
-class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
-    """How LLVM holds a vector of lanes."""
-
-    def __init__(self, manager: Any, kind: _Lanes) -> None:
-        super().__init__(manager, kind, _vector(kind.bits))
+def _lane_bits(lanes: Value) -> int:
+    return next(bits for bits, kind in _VECTORS.items() if kind == lanes.kind)
 
 
-def _vector(bits: int) -> Any:
-    return ir.VectorType(ir.IntType(bits), LANES)
+def _place(code: Code, array: Value, at: Value) -> Value:
+    check_index(code, array, combined(code, ast.Add, at, constant(LANES - 1)))
+    return indexed(code, array, at)
 
 
-def _operation(define: Callable[..., Any]) -> Callable[..., Any]:
-    """`define` takes the types of the arguments, and returns a signature and a function that emits code."""
-    made: Callable[..., Any] = intrinsic(define)
-    return made
+def _tested(code: Code, test: str, left: Value, right: Value) -> Value:
+    return code.value(_VECTORS[1], f"icmp {test} {left}, {right.operand}")
 
 
-def _pointer(context: Any, builder: Any, kind: Any, array: Any, at: Any) -> Any:
-    fields = context.make_array(kind)(context, builder, array)
-    if context.enable_boundscheck:
-        for index in (at, builder.add(at, _WORD(LANES - 1))):
-            cgutils.do_boundscheck(context, builder, index, fields.nitems)
-    return builder.bitcast(builder.gep(fields.data, [at]), _vector(kind.dtype.bitwidth).as_pointer())
+def _counted(code: Code, counts: Value, flags: Value) -> Value:
+    minus_ones = code.operand(f"sext {flags} to {counts.kind.types[0]}")
+    return code.value(counts.kind, f"sub {counts}, {minus_ones}")
 
 
-def _resized(builder: Any, value: Any, bits: int) -> Any:
-    own = value.type.element.width
-    return value if own == bits else (builder.zext if own < bits else builder.trunc)(value, _vector(bits))
-
-
-def _repeated(builder: Any, value: Any, bits: int) -> Any:
-    blank = ir.Constant(_vector(bits), ir.Undefined)
-    first = builder.insert_element(blank, builder.trunc(value, ir.IntType(bits)), _INT(0))
-    return builder.shuffle_vector(first, blank, ir.Constant(_vector(32), None))
-
-
-@_operation
-def load(typing: Any, array: Any, at: Any) -> Any:
+@operation
+def load(code: Code, array: Value, at: Value) -> Value:
     """`array[at : at + LANES]`."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.load(_pointer(context, builder, array, *values), align=1)
-
-    return _Lanes(array.dtype.bitwidth)(array, types.int64), emit
+    kind = _VECTORS[_item_bits(array)]
+    return code.value(kind, f"load {kind.type}, {_place(code, array, at)}, align 1")
 
 
-@_operation
-def store(typing: Any, array: Any, at: Any, lanes: Any) -> Any:
+@operation
+def store(code: Code, array: Value, at: Value, lanes: Value) -> Value:
     """`array[at : at + LANES] = lanes`."""
+    bits, own_bits = _item_bits(array), _lane_bits(lanes)
+    if bits != own_bits:
+        kind = _VECTORS[bits]
+        lanes = code.value(kind, f"{'zext' if own_bits < bits else 'trunc'} {lanes} to {kind.type}")
+    code.do(f"store {lanes}, {_place(code, array, at)}, align 1")
+    return NONE
 
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        pointer = _pointer(context, builder, array, *values[:2])
-        builder.store(_resized(builder, values[2], array.dtype.bitwidth), pointer, align=1)
 
-    return types.none(array, types.int64, lanes), emit
-
-
-@_operation
-def prefetch(typing: Any, array: Any, at: Any) -> Any:
+@operation
+def prefetch(code: Code, array: Value, at: Value) -> Value:
     """Start to bring `array[at : at + LANES]` into the processor's cache. It may lie past the end."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        data = context.make_array(array)(context, builder, values[0]).data
-        first = builder.bitcast(builder.gep(data, [values[1]]), cgutils.voidptr_t)
-        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        for offset in range(0, LANES * array.dtype.bitwidth // 8, LINE_BYTES):
-            line = builder.gep(first, [_WORD(offset)])
-            builder.call(function, [line, _INT(0), _INT(3), _INT(1)])  # To read, to keep, and as data.
-
-    return types.none(array, types.int64), emit
+    bits = _item_bits(array)
+    first = code.operand(f"getelementptr i{bits}, ptr {array.operand}, {at}")
+    for offset in range(0, LANES * bits // 8, LINE_BYTES):
+        line = code.value(Number("ptr"), f"getelementptr i8, ptr {first}, i64 {offset}")
+        code.intrinsic("prefetch.p0", None, line, *_TO_READ_AND_KEEP_DATA)
+    return NONE
 
 
-@_operation
-def filled(typing: Any, like: Any, value: Any) -> Any:
+@operation
+def filled(code: Code, like: Value, value: Value) -> Value:
     """A value in every lane, of the type of the array `like`."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return _repeated(builder, values[1], like.dtype.bitwidth)
-
-    return _Lanes(like.dtype.bitwidth)(like, types.int64), emit
-
-
-def _emit_count(test: str, context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    counts, left, right = values
-    return builder.sub(counts, builder.sext(builder.icmp_unsigned(test, left, right), counts.type))
+    bits = _item_bits(like)
+    kind, lane = _VECTORS[bits], code.operand(f"trunc {value} to i{bits}")
+    first = code.value(kind, f"insertelement {kind.type} poison, i{bits} {lane}, i32 0")
+    return code.value(kind, f"shufflevector {first}, {first}, {_VECTORS[32].type} zeroinitializer")
 
 
-@_operation
-def count_equal(typing: Any, counts: Any, left: Any, right: Any) -> Any:
+@operation
+def count_equal(code: Code, counts: Value, left: Value, right: Value) -> Value:
     """`counts + (left == right)`."""
-    return counts(counts, left, right), partial(_emit_count, "==")
+    return _counted(code, counts, _tested(code, "eq", left, right))
 
 
-@_operation
-def count_at_least(typing: Any, counts: Any, left: Any, right: Any) -> Any:
+@operation
+def count_at_least(code: Code, counts: Value, left: Value, right: Value) -> Value:
     """`counts + (left >= right)`."""
-    return counts(counts, left, right), partial(_emit_count, ">=")
+    return _counted(code, counts, _tested(code, "uge", left, right))
 
 
-@_operation
-def add_surplus(typing: Any, counts: Any, left: Any, right: Any) -> Any:
+@operation
+def add_surplus(code: Code, counts: Value, left: Value, right: Value) -> Value:
     """`counts + max(left - right, 0)`."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        larger = builder.select(builder.icmp_unsigned(">", *values[1:]), *values[1:])
-        return builder.add(values[0], builder.sub(larger, values[2]))
-
-    return counts(counts, left, right), emit
+    bits = _lane_bits(left)
+    surplus = code.intrinsic(f"usub.sat.v{LANES}i{bits}", _VECTORS[bits], left, right)
+    return code.value(counts.kind, f"add {counts}, {surplus.operand}")
 
 
-@_operation
-def smallest(typing: Any, lanes: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        kind = ir.FunctionType(ir.IntType(lanes.bits), [values[0].type])
-        name = f"llvm.vector.reduce.umin.v{LANES}i{lanes.bits}"
-        function = cgutils.get_or_insert_function(builder.module, kind, name)
-        return builder.zext(builder.call(function, values), _WORD)
-
-    return types.int64(lanes), emit
+@operation
+def smallest(code: Code, lanes: Value) -> Value:
+    bits = _lane_bits(lanes)
+    least = code.intrinsic(f"vector.reduce.umin.v{LANES}i{bits}", Number(f"i{bits}"), lanes)
+    return code.value(INT, f"zext {least} to i64")
 
 
-@_operation
-def equal_bits(typing: Any, left: Any, right: Any) -> Any:
+@operation
+def equal_bits(code: Code, left: Value, right: Value) -> Value:
     """A bit for each lane in which both agree, the first lane lowest."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.bitcast(builder.icmp_unsigned("==", *values), _WORD)
-
-    return types.int64(left, right), emit
+    return code.value(INT, f"bitcast {_tested(code, 'eq', left, right)} to i64")
 
 
-@_operation
-def lowest_bit(typing: Any, bits: Any) -> Any:
+@operation
+def lowest_bit(code: Code, bits: Value) -> Value:
     """The place of the lowest bit that is set."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.cttz(values[0], cgutils.false_bit)
-
-    return types.int64(types.int64), emit
+    return code.intrinsic("cttz.i64", INT, bits, constant(False))

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ludometry.core.lean import lean_kernel
 from ludometry.guess.optimal.bounds import (
     allowed_view,
     bound_by_sizes,
@@ -14,8 +15,7 @@ from ludometry.guess.optimal.bounds import (
     list_winners,
 )
 from ludometry.guess.optimal.hard_mode import is_allowed, list_allowed, restrict
-from ludometry.guess.optimal.kernels import inner_kernel
-from ludometry.guess.optimal.lanes import LANES, any_bool, any_int, equal_bits, filled, load, lowest_bit
+from ludometry.guess.optimal.lanes import LANES, equal_bits, filled, load, lowest_bit
 from ludometry.guess.optimal.scan import scan
 from ludometry.guess.optimal.state import (
     BUDGET,
@@ -48,23 +48,23 @@ class Moves(NamedTuple):
     least: int
 
 
-@inner_kernel
+@lean_kernel
 def is_stopped(search: Search) -> bool:
     return bool(search.stop[0] or search.counters[WORK] > search.counters[BUDGET])
 
 
-@inner_kernel
+@lean_kernel
 def _keeps(image: Ints, rows: Ints, is_row: NDArray[np.bool_], columns: Ints, allowed: Bits) -> bool:
     for row in rows:
         if not is_row[image[row]]:
             return False
-    for column in columns:  # noqa: SIM110 - numba has no generator expressions
+    for column in columns:  # noqa: SIM110 - kernels have no generator expressions
         if not is_allowed(allowed, image[column]):
             return False
     return True
 
 
-@inner_kernel
+@lean_kernel
 def list_symmetries(search: Search, node: Node, kept: Ints) -> int:
     """Those that map the rows and the allowed guesses to themselves."""
     if len(node.rows) < _FEWEST_FOR_SYMMETRY or not len(search.board.symmetries):
@@ -83,11 +83,11 @@ def list_symmetries(search: Search, node: Node, kept: Ints) -> int:
     return count
 
 
-@inner_kernel
+@lean_kernel
 def rate_moves(search: Search, node: Node, view: View, bound: int) -> Moves:
     frames, size, depth = search.frames, len(node.rows), node.depth
     view = allowed_view(search, node, view, frames.view_columns[depth])
-    found = scan(search.scanner, view, node, max(bound - 2 * size, 0), any_bool(False), frames.extras[depth])
+    found = scan(search.scanner, view, node, max(bound - 2 * size, 0), False, frames.extras[depth])
     forgets = search.demands.kind == REUSE_LAST_HINTS
     branching = node.branching if forgets else min(node.branching, found.branching)
     node = Node(node.rows, node.left, depth, node.restriction, branching, node.most_wins)
@@ -107,14 +107,14 @@ def rate_moves(search: Search, node: Node, view: View, bound: int) -> Moves:
     return Moves(node, winners, view.columns, symmetries, least)
 
 
-@inner_kernel
+@lean_kernel
 def only_move(search: Search, node: Node, column: int) -> Moves:
     frames, depth = search.frames, node.depth
     frames.winners[depth, 0], frames.winner_bounds[depth, 0], frames.tried[depth, column] = column, 0, False
-    return Moves(node, frames.winners[depth, :1], node.rows[:0], node.rows[:0], any_int(0))
+    return Moves(node, frames.winners[depth, :1], node.rows[:0], node.rows[:0], 0)
 
 
-@inner_kernel
+@lean_kernel
 def mark_tried(search: Search, depth: int, symmetries: Ints, column: int) -> None:
     """The guess, and all that are the same but for a symmetry."""
     tried, waiting, count = search.frames.tried[depth], search.scanner.columns, 1
@@ -129,7 +129,7 @@ def mark_tried(search: Search, depth: int, symmetries: Ints, column: int) -> Non
                 count += 1
 
 
-@inner_kernel
+@lean_kernel
 def _tells_something(board: Board, rows: Ints, column: int) -> bool:
     first = board.table[rows[0], column]
     for row in rows:
@@ -138,7 +138,7 @@ def _tells_something(board: Board, rows: Ints, column: int) -> bool:
     return bool(first == board.win)
 
 
-@inner_kernel
+@lean_kernel
 def queue_moves(search: Search, moves: Moves, level: int) -> int:
     """List the guesses whose bound is `level`, but for those that need no trying."""
     frames, depth, count = search.frames, moves.node.depth, 0
@@ -165,7 +165,7 @@ def queue_moves(search: Search, moves: Moves, level: int) -> int:
     return kept
 
 
-@inner_kernel
+@lean_kernel
 def split(search: Search, node: Node, column: int, bound: int) -> tuple[int, NDArray[Any]]:
     """A bound on the total with this guess first, and the buckets that may raise it, largest first."""
     board, sizes, buckets = search.board, search.sizes, search.frames.buckets[node.depth]
@@ -198,7 +198,7 @@ def split(search: Search, node: Node, column: int, bound: int) -> tuple[int, NDA
     return total, buckets[:count]
 
 
-@inner_kernel
+@lean_kernel
 def enter(search: Search, node: Node, column: int, bucket: Any) -> Node:
     """The position in one bucket of the latest split."""
     frames, depth, restriction = search.frames, node.depth, 0

@@ -11,12 +11,10 @@ the bucket needs a third.
 
 from typing import NamedTuple
 
-from ludometry.guess.optimal.kernels import bare_kernel, inner_kernel
+from ludometry.core.lean import lean_kernel
 from ludometry.guess.optimal.lanes import (
     LANES,
     add_surplus,
-    any_bool,
-    any_int,
     count_at_least,
     count_equal,
     filled,
@@ -24,7 +22,6 @@ from ludometry.guess.optimal.lanes import (
     prefetch,
     smallest,
     store,
-    unsigned,
 )
 from ludometry.guess.optimal.sifting import is_worth_sifting, sift
 from ludometry.guess.optimal.state import Counts, Ints, Node, Scanner, View
@@ -49,16 +46,14 @@ class Scan(NamedTuple):
     work: int
 
 
-@inner_kernel
+@lean_kernel
 def _gather(view: View, row: int, first: int, scanner: Scanner, at: int) -> None:
     start, last = view.starts[row], len(view.columns) - 1
     for lane in range(LANES):
-        scanner.block[unsigned(at + lane)] = view.cells[
-            unsigned(start + view.columns[unsigned(min(first + lane, last))])
-        ]
+        scanner.block[at + lane] = view.cells[start + view.columns[min(first + lane, last)]]
 
 
-@inner_kernel
+@lean_kernel
 def _compare_pairs(
     scanner: Scanner, view: View, rows: Ints, first: int, ranks: tuple[int, int], limit: int, extras: Counts
 ) -> tuple[int, int]:
@@ -94,7 +89,7 @@ def _compare_pairs(
     return smallest(extra), seen
 
 
-@inner_kernel
+@lean_kernel
 def _tally_buckets(
     scanner: Scanner, view: View, rows: Ints, first: int, ranks: tuple[int, int], extras: Counts
 ) -> int:
@@ -102,12 +97,12 @@ def _tally_buckets(
     block, tally = scanner.block, scanner.tally
     for row in rows:
         if view.is_scattered:
-            _gather(view, row, first, scanner, any_int(0))
+            _gather(view, row, first, scanner, 0)
         else:
             store(block, 0, load(view.cells, view.starts[row] + first))
             prefetch(view.cells, view.starts[row] + first + LANES)
         for lane in range(LANES):
-            tally[unsigned(block[lane] * LANES + lane)] += 1
+            tally[block[lane] * LANES + lane] += 1
     zero, one = filled(tally, 0), filled(tally, 1)
     third, fourth = filled(tally, min(ranks[0], _LARGEST_COUNT)), filled(tally, min(ranks[1], _LARGEST_COUNT))
     repeats = extra = zero
@@ -121,7 +116,7 @@ def _tally_buckets(
     return int(smallest(extra))
 
 
-@inner_kernel
+@lean_kernel
 def scan(scanner: Scanner, view: View, node: Node, limit: int, only_least: bool, extras: Counts) -> Scan:
     """Find the extra of each guess. One that reaches the limit may be understated, but not below it.
 
@@ -164,7 +159,7 @@ def scan(scanner: Scanner, view: View, node: Node, limit: int, only_least: bool,
     return Scan(least, column, size - fewest_repeats, work)
 
 
-@bare_kernel
+@lean_kernel
 def find_extras(scanner: Scanner, view: View, node: Node, extras: Counts) -> int:
     """Returns the most buckets that a guess may make."""
-    return scan(scanner, view, node, 2 * len(node.rows), any_bool(False), extras).branching
+    return scan(scanner, view, node, 2 * len(node.rows), False, extras).branching

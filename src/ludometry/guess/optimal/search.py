@@ -8,12 +8,11 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from ludometry.core.lean import lean_kernel
 from ludometry.guess.listed.words import Patterns
 from ludometry.guess.optimal.bounds import RECALL, SCAN, estimate, is_worth_trying
 from ludometry.guess.optimal.cache import key_of, recall, remember
 from ludometry.guess.optimal.dominance import narrowed
-from ludometry.guess.optimal.kernels import bare_kernel, inner_kernel
-from ludometry.guess.optimal.lanes import any_int
 from ludometry.guess.optimal.moves import enter, is_stopped, only_move, queue_moves, rate_moves, split
 from ludometry.guess.optimal.state import (
     ANY_GUESS,
@@ -29,14 +28,15 @@ from ludometry.guess.optimal.state import (
 )
 
 
-@inner_kernel
+@lean_kernel
 def _bound_buckets(
     search: Search, node: Node, view: View, column: int, bound: int
 ) -> tuple[int, NDArray[Any]]:
     """Split by a guess, and raise its bound in every way short of a search. Most guesses end here."""
     total, buckets = split(search, node, column, bound)
     for way in range(RECALL, SCAN + 1):
-        for bucket in buckets[:: -1 if way == SCAN else 1]:  # A scan of a small one gains most for its cost.
+        for at in range(len(buckets)):  # A scan of a small one gains most for its cost.
+            bucket = buckets[len(buckets) - 1 - at if way == SCAN else at]
             if total >= bound or is_stopped(search):
                 return total, buckets
             if is_worth_trying(way, bucket.size, bucket.quality):
@@ -48,14 +48,14 @@ def _bound_buckets(
     return total, buckets
 
 
-@inner_kernel
+@lean_kernel
 def _is_time_to_narrow(search: Search, node: Node, view: View, work_before: int) -> bool:
     """Narrowing pays only in a long search, so it waits until the search has cost as much as it will."""
     guesses, work = len(view.columns), search.counters[WORK] - work_before
     return search.demands.kind == FREE and work > guesses * (guesses // 16 + len(node.rows))
 
 
-@bare_kernel
+@lean_kernel
 def least_total(
     search: Search, node: Node, view: View, room: Patterns, floor: int, bound: int, opener: int
 ) -> tuple[int, int]:
@@ -78,11 +78,11 @@ def least_total(
     while max(level, floor) < best:
         for column in search.frames.queue[node.depth, : queue_moves(search, moves, level)]:
             total, buckets = _bound_buckets(search, node, view, column, best)
-            for bucket in buckets[::-1]:  # Small ones are cheap, and leave the large ones less slack.
+            for bucket in reversed(buckets):  # Small ones are cheap, and leave the large ones less slack.
                 if total < best and bucket.quality != EXACT and not is_stopped(search):
                     others, child = total - bucket.lower, enter(search, node, column, bucket)
-                    slack, any_guess = best - others, any_int(ANY_GUESS)
-                    total = others + least_total(search, child, view, room, bucket.lower, slack, any_guess)[0]
+                    slack = best - others
+                    total = others + least_total(search, child, view, room, bucket.lower, slack, ANY_GUESS)[0]
             if is_stopped(search):
                 return floor, -1
             if total < best:

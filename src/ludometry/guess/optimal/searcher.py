@@ -8,10 +8,10 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from ludometry.core.lean import pinned
 from ludometry.guess.optimal import tables
-from ludometry.guess.optimal.hard_mode import restrict_once
+from ludometry.guess.optimal.hard_mode import restrict
 from ludometry.guess.optimal.lanes import LANES
-from ludometry.guess.optimal.pinned import pinned
 from ludometry.guess.optimal.problem import Problem
 from ludometry.guess.optimal.scan import find_extras
 from ludometry.guess.optimal.state import (
@@ -138,7 +138,7 @@ class Searcher:
         restriction = 0
         if self.problem.demands != FREE:
             clue = (self._column(guess), int(self.board.table[rows[0], self._column(guess)]))
-            restriction = restrict_once(search.demands, self.board.table, clue, search.frames.allowed, node)
+            restriction = restrict(search.demands, self.board.table, clue, search.frames.allowed, node)
         rest = node.branching, node.most_wins
         return Node(np.array(rows, np.int64), node.left - 1, node.depth + 1, restriction, *rest)
 

@@ -4,7 +4,7 @@ Most guesses make few buckets, so a row nearly always shares its pattern with on
 Counting those repeats alone rules these guesses out. The few that are left are counted in full.
 """
 
-from ludometry.guess.optimal.kernels import inner_kernel
+from ludometry.core.lean import lean_kernel
 from ludometry.guess.optimal.lanes import (
     LANES,
     count_at_least,
@@ -15,7 +15,6 @@ from ludometry.guess.optimal.lanes import (
     lowest_bit,
     prefetch,
     store,
-    unsigned,
 )
 from ludometry.guess.optimal.state import Counts, Ints, Node, Scanner, View
 
@@ -28,7 +27,7 @@ _FEWEST_SIFTED = 20
 _ROWS_FOR_A_REPEAT = 6
 
 
-@inner_kernel
+@lean_kernel
 def is_worth_sifting(view: View, node: Node, limit: int) -> bool:
     """Repeats are a poor bound where there are twins, or so few buckets that fourth guesses count.
 
@@ -41,7 +40,7 @@ def is_worth_sifting(view: View, node: Node, limit: int) -> bool:
     return is_middling and node.most_wins == 1 and not view.is_scattered
 
 
-@inner_kernel
+@lean_kernel
 def sift(scanner: Scanner, view: View, rows: Ints, first: int, limit: int, extras: Counts) -> tuple[int, int]:
     """The fewest repeats of a block's guesses, or the limit if that is less; and the work that it took.
 
@@ -53,7 +52,7 @@ def sift(scanner: Scanner, view: View, rows: Ints, first: int, limit: int, extra
     for at in range(WINDOW):
         store(recent, at * LANES, patterns)
     for at in range(1, size):
-        start = view.starts[unsigned(rows[at])] + first
+        start = view.starts[rows[at]] + first
         patterns, equals = load(view.cells, start), zero
         prefetch(view.cells, start + 2 * LANES)
         for earlier in range(WINDOW):
@@ -69,9 +68,9 @@ def sift(scanner: Scanner, view: View, rows: Ints, first: int, limit: int, extra
         if scanner.repeats[first + lane] < limit:
             start, buckets = (WINDOW - 1) * LANES + lane, 0
             for at in range(size):
-                is_seen[recent[unsigned(start + at * LANES)]] = 1
+                is_seen[recent[start + at * LANES]] = 1
             for at in range(size):
-                pattern = recent[unsigned(start + at * LANES)]
+                pattern = recent[start + at * LANES]
                 buckets += is_seen[pattern]
                 is_seen[pattern] = 0
             scanner.repeats[first + lane] = size - buckets

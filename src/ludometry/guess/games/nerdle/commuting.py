@@ -3,16 +3,15 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ludometry.core.jit import kernel
+from ludometry.core.lean import lean_kernel
 from ludometry.guess.games.nerdle.equations import MAXI_SYMBOLS
 from ludometry.guess.games.nerdle.joining import equal_pairs
-from ludometry.guess.listed.lean import INNER, LEAN
 from ludometry.guess.listed.words import Codes, Patterns
 
 _PLUS, _MINUS, _TIMES, _OVER, _EQUALS, _OPEN, _CLOSE = map(MAXI_SYMBOLS.index, "+-*/=()")
 
 
-@kernel(**INNER)
+@lean_kernel
 def _scrambled(number: int) -> int:
     """A hash in which sums do not collide by design. Products wrap around."""
     number = (number ^ number >> 31) * 0x2545F4914F6CDD1D + 1
@@ -26,7 +25,7 @@ def form_keys(equations: Codes) -> NDArray[np.int64]:
     return keys
 
 
-@kernel(**LEAN)
+@lean_kernel
 def _fill_keys(keys: NDArray[np.int64], equations: Codes, outer: NDArray[np.int64]) -> None:
     """`outer` is scratch space for what each open bracket has interrupted."""
     for row in range(len(equations)):
