@@ -1,5 +1,6 @@
 """How values pass between Python and a lean kernel: as their parts, with a word of memory for each."""
 
+import ctypes
 from collections.abc import Iterable, Iterator
 from struct import Struct
 from typing import Any, TypeVar, cast
@@ -12,6 +13,10 @@ from ludometry.core.lean.kinds import BOOL, FLOAT, INT, Array, Kind, Pinned, Tup
 Fields = TypeVar("Fields", bound=tuple[Any, ...])
 
 _FORMATS = {"i64": "q", "ptr": "Q", "double": "d", "i1": "?7x"}
+
+# In numpy's C interface the address of an array's items follows the object's header. To read it there is
+# several times quicker than `array.ctypes.data`, which would take longer than many kernels do.
+_HEADER_BYTES, _word_at = object.__basicsize__, ctypes.c_size_t.from_address
 
 
 def pinned(fields: Fields) -> Fields:
@@ -53,7 +58,8 @@ class Flattened:
             if isinstance(value, np.ndarray):
                 if not value.flags.c_contiguous:
                     self.copies.append((value, value := value.copy()))
-                parts += value.ctypes.data, *value.shape
+                parts.append(_word_at(id(value) + _HEADER_BYTES).value)
+                parts += value.shape
                 key += value.dtype, value.ndim
             elif isinstance(value, _StandIn):
                 parts.append(value._address)

@@ -38,14 +38,17 @@ class _LeanKernel:
 
     def __call__(self, *arguments: Any) -> Any:
         flat = Flattened(arguments)
-        if (key := tuple(flat.key)) not in self._by_key:
-            with _building:
-                if (kind := tuple_kind(arguments)) not in self._by_kind:
-                    self._by_kind[kind] = _Compiled(self._function, kind)
-                self._by_key[key] = self._by_kind[kind]
-        result = self._by_key[key].run(flat.parts)
+        if (compiled := self._by_key.get(key := tuple(flat.key))) is None:
+            compiled = self._by_key[key] = self._compiled_for(tuple_kind(arguments))
+        result = compiled.run(flat.parts)
         flat.copy_back()
         return result
+
+    def _compiled_for(self, arguments: Tuple) -> "_Compiled":
+        with _building:
+            if arguments not in self._by_kind:
+                self._by_kind[arguments] = _Compiled(self._function, arguments)
+            return self._by_kind[arguments]
 
     def __reduce__(self) -> str:
         return self._function.__qualname__
