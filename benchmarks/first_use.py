@@ -1,6 +1,6 @@
 """The wait on first use, with an empty cache of kernels, beside an earlier checkout in the same run.
 
-python -m benchmarks.first_use CHECKOUT            # all six, about three minutes
+python -m benchmarks.first_use CHECKOUT            # all of them, about three minutes
 python -m benchmarks.first_use CHECKOUT optimal
 """
 
@@ -19,6 +19,9 @@ COMMANDS = {
     "wordle": "guess next wordle crane:bybbg",
     "optimal": "guess optimal mastermind --pegs 3 --colours 4",
     "search": "guess optimal mastermind",
+    "worst": "guess optimal mastermind --aim worst",
+    "hard": "guess optimal nerdle-mini --hard",
+    "opener": "guess optimal wordle salet:bbbbb --opener crony",
     "nerdle": "guess review nerdle 48-32=16 10+25=35 52-17=35",
     "mahjong": "guess next mahjong",
     "zeta": "zeta zeros",
