@@ -34,7 +34,9 @@ def agreement(check: Check, tried: str = "simulated games") -> str:
 def goodness_of_fit(chances: Mapping[Key, Fraction | float], counts: Mapping[Key, int]) -> Check:
     """Pearson's test, with rare outcomes pooled. One game with an impossible outcome refutes the answer."""
     games = sum(counts.values())
-    cells = sorted((float(chance) * games, counts.get(key, 0)) for key, chance in chances.items() if chance)
+    cells = [(float(chance) * games, counts.get(key, 0)) for key, chance in chances.items() if chance]
+    # What was seen must not order equal chances, or the pools would gather the low and the high counts.
+    cells.sort(key=lambda cell: cell[0])
     p_value = _p_value(cells, games) if sum(seen for _, seen in cells) == games else 0.0
     return Check(games, p_value, p_value >= SIGNIFICANCE)
 
