@@ -1,8 +1,6 @@
 """Excerpts are held against their whole scripts: with one seed, both must roll the same games."""
 
 import ast
-import random
-import textwrap
 from collections import Counter
 from pathlib import Path
 
@@ -11,33 +9,13 @@ import pytest
 from ludometry.core.errors import InputError
 from ludometry.rules.language.source import Source
 from ludometry.rules.scripts import excerpt
+from tests.rules.scripts.scripts_in_text import cut, played, run_whole
 
-GAMES = 1000
 EXAMPLES = sorted(Path(__file__).parents[3].glob("examples/rules/*.py"))
-
-
-def script(text):
-    return "import random\nN = 1000\n" + textwrap.dedent(text).lstrip("\n")
-
-
-def cut(text, game=None):
-    return excerpt(Source(script(text)), game)
 
 
 def text_of(found):
     return "\n".join(map(ast.unparse, found.statements))
-
-
-def run_whole(text):
-    random.seed(1)
-    exec(script(text), names := {"__name__": "__main__"})
-    return names
-
-
-def played(found, **arguments):
-    exec(compile(ast.Module(list(found.statements), []), "excerpt", "exec"), names := {})
-    random.seed(1)
-    return [names[found.game](**arguments) for _ in range(GAMES)]
 
 
 COUNTS = {
@@ -156,6 +134,123 @@ COUNTS = {
         for i in range(N):
             pips[0] += random.choice(faces)
         total = pips[0]
+        """,
+    "a while loop that counts in each branch": """
+        total = done = 0
+        while done < N:
+            if random.random() < 0.3:
+                total += 1
+                done += 1
+                continue
+            done += 1
+        print(total / done)
+        """,
+    "a while loop that throws some games away": """
+        total = done = 0
+        while done < N:
+            die = random.randint(1, 6)
+            if die == 1:
+                continue
+            done += 1
+            if die == 2:
+                continue
+            total += die
+        print(total / N)
+        """,
+    "a while loop that counts under an if, and goes on": """
+        total = sixes = 0
+        while sixes < N:
+            if random.randint(1, 6) == 6:
+                sixes += 1
+            total += 1
+        print(sixes / total)
+        """,
+    "a while loop that fills a list": """
+        highs = []
+        while len(highs) < N:
+            if (die := random.randint(1, 6)) > 2:
+                highs.append(die)
+        total = sum(highs)
+        print(sum(highs) / N)
+        """,
+    "while True with a break": """
+        total = games = 0
+        while True:
+            games += 1
+            total += random.randint(1, 6)
+            if games == N:
+                print(total / games)
+                break
+        """,
+    "a flag that only times the prints": """
+        import time
+        total, was_shown = 0, False
+        for _ in range(N):
+            total += random.randint(1, 6)
+            if time.time() % 60 < 1:
+                if not was_shown:
+                    print(total)
+                    was_shown = True
+            else:
+                was_shown = False
+        """,
+    "a number that is only printed": """
+        def play(number, sides):
+            if sides > 6:
+                print("game", number)
+            return random.randint(1, sides)
+        total = 0
+        for i in range(N):
+            total += play(i + 1, 6)
+        """,
+    "a driver whose caller works out a share": """
+        def count(sides):
+            hits = 0
+            for _ in range(N):
+                hits += random.randint(1, 6) == sides
+            return hits
+        total = count(4)
+        share = total / 10
+        """,
+    "private names in the class of the loop": """
+        class _Table:
+            __SIDES = 6
+            def __init__(self):
+                self.__pips = 0
+            def __throw(self):
+                return random.randint(1, self.__SIDES)
+            def run(self):
+                for _ in range(N):
+                    self.__pips += self.__throw()
+                print(self.__pips / N)
+        table = _Table()
+        table.run()
+        total = table._Table__pips
+        """,
+    "hands that are dealt first and judged later": """
+        deck = list(range(10))
+        hands = []
+        for _ in range(N):
+            hands.append(random.sample(deck, 3))
+        total, wanted = 0, 4
+        for hand in hands:
+            if wanted in hand:
+                total += 1
+        print(total / len(hands))
+        """,
+    "hands that the caller judges by their number": """
+        def deal(trials):
+            return [random.sample(range(10), 3) for _ in range(trials)]
+        hands = deal(N)
+        total = 0
+        for i in range(len(hands)):
+            total += max(hands[i])
+        """,
+    "hands that a generator judges": """
+        def deal():
+            return random.sample(range(10), 3)
+        hands = [deal() for _ in range(N)]
+        total = sum(1 for hand in hands if min(hand) < 2)
         """,
     "a rare kind of draw": "total = sum(int(random.paretovariate(2)) for _ in range(N))",
     "a counter in an object": """
@@ -307,3 +402,121 @@ def test_a_short_trial_within_a_sweep_is_offered_and_the_sweep_is_not():
         """
     with pytest.raises(InputError, match=r"choose from --game 6 \([^,]*$"):
         cut(text)
+
+
+def test_a_loop_that_runs_until_enough_games_are_decided_leaves_out_the_ties():
+    text = """
+        wins = [0, 0]
+        while wins[0] + wins[1] < N:
+            mine, theirs = random.randint(1, 6), random.randint(1, 4)
+            if mine > theirs:
+                wins[0] += 1
+            elif mine < theirs:
+                wins[1] += 1
+        print(wins[0] / N)
+        """
+    games = played(cut(text))
+    assert [sum(game[f"wins[{seat}]"] for game in games) for seat in (0, 1)] == run_whole(text)["wins"]
+
+
+@pytest.mark.parametrize("head", ["while True:", "while time.time() < end:"])
+def test_a_loop_without_a_count_is_a_trial_if_it_works_out_a_share(head):
+    body = "games += 1; total += random.randint(1, 6); print(total / games)"
+    start = "import time\nend = time.time() + 5\ntotal = games = 0\n"
+    counted = run_whole(f"{start}for _ in range(N): {body}")
+    assert sum(played(cut(f"{start}{head} {body}"))) == counted["total"]
+
+
+def test_a_mean_that_is_summed_up_share_by_share_is_the_mean_of_the_games():
+    text = "mean = 0\nfor _ in range(N):\n    mean += random.randint(1, 6) / N"
+    assert sum(played(cut(text))) / 1000 == pytest.approx(run_whole(text)["mean"])
+
+
+def test_a_loop_up_to_a_score_is_no_trial():
+    found = cut("""
+        def race():
+            square = turns = 0
+            while square < N:
+                turns += 1
+                if random.random() < 0.9:
+                    square += 1
+            return turns
+        print(race())
+        """)
+    assert found.title == "race"
+
+
+@pytest.mark.parametrize(
+    ("dealing", "judging"),
+    [
+        ("hands.append(random.sample(deck, 2))", "hands.sort()\nfor hand in hands: total += hand[0]"),
+        ("hands.append(random.sample(deck, 2))", "for hand in hands: total += hand == hands[0]"),
+        ("hands.append(last := random.sample(deck, 2))", "for hand in hands: total += hand == last"),
+        ("hands.append(random.sample(deck, 2))", "n = len(hands)\nfor hand in hands: total += hand[0] * n"),
+        ("hands.append(random.sample(deck, 2))", "for hand in hands: total += max(total, hand[0])"),
+        ("random.shuffle(deck); hands.append(deck)", "for hand in hands: total += hand[0]"),
+        ("if random.random() < 0.5: hands.append(deck[:])", "for hand in hands: total += hand[0]"),
+    ],
+)
+def test_games_are_not_judged_in_their_pass_where_that_would_differ(dealing, judging):
+    text = f"deck, hands, total = [1, 2, 3], [], 0\nfor _ in range(N):\n    {dealing}\n{judging}"
+    assert cut(text).result_name == "hands"
+
+
+def test_a_length_without_a_bound_keeps_its_distribution():
+    found = cut("""
+        def throws():
+            count = 1
+            while random.randint(1, 6) < 6:
+                count += 1
+            return count
+        lengths = [throws() for _ in range(N)]
+        long_games = sum(1 for length in lengths if length > 10)
+        """)
+    assert found.title == "throws"
+
+
+def test_a_tally_that_is_shifted_to_fit_a_list_counts_what_was_thrown():
+    text = "faces = [0] * 6\nfor _ in range(N):\n    die = random.randint(1, 6)\n    faces[die - 1] += 1"
+    found = cut(text)
+    assert found.result_name == "die"
+    assert Counter(played(found)) == dict(enumerate(run_whole(text)["faces"], 1))
+
+
+def test_a_helper_without_chance_is_not_taken_for_the_game():
+    with pytest.raises(InputError, match="no function that plays one game"):
+        cut("""
+            def percent(part=1):
+                return 100 * part
+            money = 5
+            while 0 < money < 10:
+                money += random.choice([-1, 1])
+                print(percent(money))
+            """)
+
+
+def test_a_parameter_that_is_never_read_needs_no_value():
+    found = cut("def play(_):\n    return random.randint(1, 6)\nresults = list(map(play, range(N)))")
+    assert set(played(found)) == {1, 2, 3, 4, 5, 6}
+
+
+@pytest.mark.parametrize(
+    ("options", "sides"),
+    [
+        ("parser.add_argument('--sides', default=4)", 4),
+        ("parser.add_argument('--sides', default=4); parser.add_argument('-d', dest='sides', default=8)", 4),
+        ("parser.add_argument('--sides', default=4); parser.set_defaults(sides=3)", 3),
+    ],
+)
+@pytest.mark.parametrize("reading", ["options().sides", "given.sides"])
+def test_an_option_has_the_default_that_argparse_gives_it(options, sides, reading):
+    found = cut(f"""
+        import argparse
+        def options():
+            parser = argparse.ArgumentParser()
+            {options}
+            return parser.parse_args()
+        given = options()
+        rolls = [random.randint(1, {reading}) for _ in range(N)]
+        """)
+    assert max(played(found)) == sides

@@ -11,7 +11,6 @@ from ludometry.rules.language.trees import (
     constant,
     expression,
     parameters,
-    rebuilt,
     statement,
     substituted,
     walk,
@@ -74,7 +73,6 @@ class Classes:
         return Function(Definition.of(node, self._module, owner=owner, role=role, marks=frozenset(marks)))
 
     def built(self, node: ast.ClassDef) -> Class:
-        node = _with_private_names(node)
         kind = self._derived(node)
         methods = [each for each in node.body if isinstance(each, ast.FunctionDef)]
         decorators = {self.name_of(each): each for each in node.decorator_list}
@@ -228,23 +226,6 @@ class Classes:
         text = f"def {', '.join([head, *heads])}):" + "".join(f"\n    {line}" for line in lines)
         made: ast.FunctionDef = statement(text, at, **{name: x for name, x in given.items() if x})
         return made
-
-
-def _with_private_names(node: ast.ClassDef) -> ast.ClassDef:
-    """As in Python, `self.__hand` in a class Player is `self._Player__hand`."""
-
-    def is_private(name: str) -> bool:
-        return name.startswith("__") and not name.endswith("__")
-
-    if any(is_private(getattr(each, "attr", "")) for each in walk(node)):
-        copy = rebuilt(node, lambda _: None)
-        node.body = copy.body
-        for each in walk(*node.body):
-            if isinstance(each, ast.Attribute) and is_private(each.attr):
-                each.attr = f"_{node.name}{each.attr}"
-            elif isinstance(each, ast.FunctionDef) and is_private(each.name):
-                each.name = f"_{node.name}{each.name}"
-    return node
 
 
 def as_class(

@@ -208,6 +208,10 @@ def logical_or(left: Any, right: Any) -> Any:
     return paired(left, right, lambda a, b: bool(a or b))
 
 
+def logical_not(items: Any) -> Any:
+    return _each(items, lambda x: not x)
+
+
 def power(left: Any, right: Any) -> Any:
     return paired(left, right, lambda a, b: a**b)
 

@@ -1,6 +1,7 @@
 """Accumulators: the counters, lists and tallies that outlive a pass, and that passes only add to."""
 
 import ast
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,11 +22,16 @@ class Accumulator:
     @property
     def label(self) -> str:
         spelled = ast.unparse(self.place).replace(f"[{self.index}]", "")
-        return trees.as_written(spelled).removeprefix("self.")
+        return label_of(spelled)
 
     @property
     def lines(self) -> set[ast.stmt]:
         return {each.line for each, _ in self.entries}
+
+
+def label_of(spelled: str) -> str:
+    """A place as users know it, without `self` and without what Python adds to a private name."""
+    return re.sub(r"(?<=\.)_[^\W_]\w*?__", "", trees.as_written(spelled)).removeprefix("self.")
 
 
 def _steps(place: ast.expr) -> list[ast.expr]:

@@ -7,13 +7,14 @@ from functools import cached_property
 from math import inf
 
 from ludometry.core.errors import InputError, choose
-from ludometry.rules.scripts import trees
-from ludometry.rules.scripts.trials import Loop, counted_loop, number
+from ludometry.rules.scripts import sinks, trees
+from ludometry.rules.scripts.trials import ROW, Loop, counted_loop, number
 from ludometry.rules.scripts.ways import Script
 
 MANY_TRIALS = 1000
+FEW_TRIALS = 100
 
-_NAMES_OF_COUNTS = re.compile(
+NAMES_OF_COUNTS = re.compile(
     r"trial|sim|iter|runs|games|experiment|samples|repe|reps|episodes|tests", re.IGNORECASE
 )
 _AVERAGES = ("mean", "fmean", "average", "median", "Counter", "unique", "bincount")
@@ -26,6 +27,13 @@ class Choice:
 
     game: ast.FunctionDef | Loop
     reason: str | None
+    loop: Loop | None = None
+    """The comprehension that repeats the function, if that is why it was taken."""
+
+
+def _is_open(loop: Loop) -> bool:
+    """Whether a loop runs until its time is up, or for ever."""
+    return loop.counting is not None and loop.counting.count is None
 
 
 class Finder:
@@ -39,8 +47,27 @@ class Finder:
     def loops(self) -> list[Loop]:
         """All counted loops with chance, in the order of the file."""
         found = [loop for node in self.script.nodes if (loop := counted_loop(node))]
-        with_chance = (loop for loop in found if self.effects.has_chance(loop.body))
-        return sorted(with_chance, key=lambda loop: (loop.node.lineno, loop.node.col_offset))
+        with_chance = [loop for loop in found if self.effects.has_chance(loop.body)]
+        likely = (loop for loop in with_chance if not loop.counting or self._counts_games(loop))
+        return sorted(likely, key=lambda loop: (loop.node.lineno, loop.node.col_offset))
+
+    def _counts_games(self, loop: Loop) -> bool:
+        """Whether an irregular `while` repeats games, where a game's own loop would run up to a score."""
+        later = [*self._afterwards(loop.node), *trees.in_scope(loop.node)]
+        shares = [x for x in later if isinstance(x, ast.BinOp) and isinstance(x.op, ast.Div)]
+        own = trees.bound(loop.body) | self.effects.changes(loop.body)
+        if _is_open(loop):
+            is_interactive = self.effects.asks_user(loop.body)
+            return not is_interactive and any(
+                trees.mentioned(each.left) & own and trees.mentioned(each.right) & own for each in shares
+            )
+        count = self.count(loop)
+        if count is None or self._is_named_so(loop):
+            return self._is_named_so(loop) and (count or inf) >= FEW_TRIALS
+        return count >= MANY_TRIALS and (
+            any(trees.mentioned(each.left) & own for each in shares)
+            or any(trees.called(node) in _AVERAGES for node in later)
+        )
 
     @cached_property
     def _reach(self) -> dict[ast.AST, set[ast.AST]]:
@@ -92,7 +119,7 @@ class Finder:
         return self._counts[loop.node]
 
     def _is_named_so(self, loop: Loop) -> bool:
-        return bool(_NAMES_OF_COUNTS.search(f"{ast.unparse(loop.count)} {loop.index}"))
+        return bool(NAMES_OF_COUNTS.search(f"{ast.unparse(loop.count)} {loop.index}"))
 
     def _afterwards(self, place: ast.stmt | ast.expr) -> list[ast.AST]:
         """The code of a place's own scope that comes after it, or that takes it as a value."""
@@ -123,12 +150,33 @@ class Finder:
     def _is_driver(self, loop: Loop) -> bool:
         """Whether a loop surely repeats games: it has many passes, or as many as the user says."""
         count, scope = self.count(loop), self.script.scope(loop.node)
+        if loop.index == ROW or _is_open(loop):
+            return True
         if count is None:
             return self._is_named_so(loop) or self._is_averaged(loop)
         is_shown = scope is self.script.module or any(
             map(self.effects.outside.only_shows, self._afterwards(loop.node))
         )
-        return count >= MANY_TRIALS and (is_shown or self._is_named_so(loop) or self._is_averaged(loop))
+        return count >= MANY_TRIALS and (
+            is_shown or self._is_named_so(loop) or self._is_averaged(loop) or self._is_divided_by_caller(loop)
+        )
+
+    def _is_divided_by_caller(self, loop: Loop) -> bool:
+        """Whether a function's counts are made into shares where it is called."""
+        scope = self.script.scope(loop.node)
+        for call in self.script.calls_of(scope) if isinstance(scope, ast.FunctionDef) else ():
+            counts = trees.bound(self.script.statement(call))
+            shares = (x for x in self._afterwards(call) if isinstance(x, ast.BinOp) and type(x.op) is ast.Div)
+            around = (other for other in self.loops if self.repeats(other, call))
+            is_a_trial = any(
+                self._is_named_so(other)
+                or (self.count(other) or inf) >= MANY_TRIALS
+                or other.index not in trees.mentioned(call)
+                for other in around
+            )
+            if not is_a_trial and any(trees.mentioned(each.left) & counts for each in shares):
+                return True
+        return False
 
     def _is_playable(self, function: ast.FunctionDef) -> bool:
         return trees.gives_result(function) and self.effects.has_chance(function)
@@ -157,20 +205,19 @@ class Finder:
         drivers = [
             loop
             for loop in own
-            if not is_game or (self._is_driver(loop) and (self._is_averaged(loop) or self._is_named_so(loop)))
+            if not is_game
+            or loop.index == ROW
+            or (self._is_driver(loop) and (self._is_averaged(loop) or self._is_named_so(loop)))
         ]
         if len(drivers) == 1 and (is_game or self._is_driver(drivers[0])):
-            return Choice(drivers[0], f"{function.name} repeats it")
+            return Choice(drivers[0], None if drivers[0].index == ROW else f"{function.name} repeats it")
         if drivers or not is_game:
             raise self._doubt(f"{function.name} does not return the result of one game")
         return Choice(function, None)
 
     def _on_line(self, line: int) -> Choice:
         for loop in self.loops:
-            statement = next(
-                node for node in (loop.node, *self.script.around(loop.node)) if isinstance(node, ast.stmt)
-            )
-            if line in (loop.node.lineno, loop.count.lineno, statement.lineno):
+            if line in (loop.node.lineno, loop.count.lineno, self.script.statement(loop.node).lineno):
                 return Choice(loop, None)
         for node in self.script.module.body:
             if isinstance(node, ast.FunctionDef) and node.lineno == line:
@@ -186,23 +233,39 @@ class Finder:
             count = self.count(loop)
             often = f" {count:,.0f} times" if count and count < 10**15 else ""
             if function := self.repeated_function(loop):
-                return Choice(function, f"line {loop.node.lineno} repeats it{often}")
+                return Choice(
+                    function,
+                    f"line {loop.node.lineno} repeats it{often}",
+                    loop if len(drivers) == 1 else None,
+                )
+            if loop.index == ROW:
+                return Choice(loop, None)
             return Choice(loop, f"the script repeats it{often}")
         if not drivers and last and self._is_playable(last) and self._is_all_there_is(last):
             return Choice(last, None)
         if not self.trials and not any(map(self._is_playable, self.script.functions.values())):
-            if last and trees.gives_result(last):
+            if last and trees.gives_result(last) and self._judges_one_draw(last):
                 return Choice(last, None)
             if self.effects.has_chance(self.script.module.body):
                 raise InputError(
                     "this script has no trial loop, and no function that plays one game."
-                    " If it draws all its games at once in arrays, write one of them as a function"
+                    " Write one game as a function"
                 )
             raise InputError(
                 "these rules have no function that returns a result, and no trial loop;"
                 " the game is the last function, as in `def game():`"
             )
         raise self._doubt("it is not clear which part of this script is one game")
+
+    def _judges_one_draw(self, function: ast.FunctionDef) -> bool:
+        """Whether a function without chance can be the game: the script has none, or hands it one draw."""
+        if not self.effects.has_chance(self.script.module.body):
+            return True
+        calls = self.script.calls_of(function)
+        if len(calls) != 1 or not calls[0].args or self.script.scope(calls[0]) is not self.script.module:
+            return False
+        repeating = (*trees.LOOPS, *trees.COMPREHENSIONS, ast.Lambda)
+        return not any(isinstance(node, repeating) for node in self.script.around(calls[0]))
 
     def _is_all_there_is(self, function: ast.FunctionDef) -> bool:
         """Whether the script draws nothing but by playing this function, which is no small trial itself."""
@@ -211,12 +274,20 @@ class Finder:
             self._is_named_so(loop) and (self._is_averaged(loop) or self._is_divided(loop)) for loop in own
         ):
             return False
+        if not self.script.calls_of(function) and any(map(self._only_collects, own)):
+            return False
         run = [line for line in self.script.module.body if not isinstance(line, trees.DEFINITIONS)]
         loops = [loop for loop in self.trials if self.script.is_run(loop.node) and loop not in own]
         parts = set(self.effects.reached(function))
         others = [loop for loop in loops if self.script.scope(loop.node) not in parts]
         is_played = not self.effects.has_chance(run) or function in self.effects.reached(run)
         return (is_played or not others) and all(self._plays_once(loop, function) for loop in others)
+
+    def _only_collects(self, loop: Loop) -> bool:
+        """Whether a loop lists the results of another function, as often as a parameter says."""
+        plays = any(self._is_playable(x) for x in self.script.functions.values() if self.repeats(loop, x))
+        found = [each for line in loop.body if (each := sinks.sink(line, loop.index))]
+        return plays and self.count(loop) is None and {each.action for each in found} == {sinks.APPENDS}
 
     def _plays_once(self, loop: Loop, function: ast.FunctionDef) -> bool:
         calls = [

@@ -68,14 +68,14 @@ class Effects:
         plain |= {node.value for node in nodes if isinstance(node, ast.keyword) and node.arg == "key"}
         plain |= {base for node in nodes if isinstance(node, ast.ClassDef) for base in node.bases}
         names = [name for name in trees.outer_names(self.body) if type(name.ctx) is ast.Load]
-        found: list[ast.AST] = [name for name in names if name.id in self._functions or self._is_draw(name)]
+        found: list[ast.AST] = [name for name in names if name.id in self._functions or self.is_draw(name)]
         found += [node for node in nodes if isinstance(node, ast.Lambda)]
         for node in nodes:
-            if isinstance(node, ast.Attribute) and (node.attr in self._methods or self._is_draw(node)):
+            if isinstance(node, ast.Attribute) and (node.attr in self._methods or self.is_draw(node)):
                 found.append(node)
         return [node for node in found if node not in plain]
 
-    def _is_draw(self, node: ast.AST) -> bool:
+    def is_draw(self, node: ast.AST) -> bool:
         module, _, name = self.outside.full_name(node).rpartition(".")
         if module in ("random", "numpy.random"):
             return name not in _DRAW_NOTHING
@@ -100,7 +100,7 @@ class Effects:
         calls = {node.func for node in nodes if isinstance(node, ast.Call)}
         draws = [name for name in names if name in calls or name.id in self.outside.imports]
         attributes = [node for node in nodes if isinstance(node, ast.Attribute) and node not in owners]
-        has_chance = any(map(self._is_draw, [*draws, *attributes]))
+        has_chance = any(map(self.is_draw, [*draws, *attributes]))
         return _Uses({name.id for name in names}, callees, has_chance)
 
     def _is_variable(self, function: ast.expr) -> bool:
@@ -194,6 +194,12 @@ class Effects:
         run = [*walk(code), *walk(self.reached(code))]
         stops = any(isinstance(node, ast.Raise) or called(node) in EXITS for node in run)
         return not (self.has_chance(code) or self.changes(code) or trees.bound(code) or stops)
+
+    def only_prints(self, function: ast.FunctionDef, parameter: str) -> bool:
+        """Whether a function does nothing with a parameter but to print it, if that."""
+        prints = [node for node in walk(function.body) if self.outside.is_print(node) and self.is_idle(node)]
+        uses = {name for name in trees.outer_names(function.body) if name.id == parameter}
+        return uses <= set(walk(prints))
 
     def _summarise(self, functions: list[ast.FunctionDef]) -> None:
         """Find which parameters and globals each changes. Functions may call each other, hence the loop."""

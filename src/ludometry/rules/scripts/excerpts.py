@@ -10,14 +10,13 @@ from types import MappingProxyType
 from ludometry.core.errors import InputError
 from ludometry.rules.language.source import Source
 from ludometry.rules.scripts import slicing, trees
-from ludometry.rules.scripts.calls import call_of, set_defaults
+from ludometry.rules.scripts.calls import Call, call_of, set_defaults
 from ludometry.rules.scripts.choosing import Finder
 from ludometry.rules.scripts.effects import Effects
-from ludometry.rules.scripts.passes import game_of
 from ludometry.rules.scripts.quieting import quieted
 from ludometry.rules.scripts.tidying import tidied
-from ludometry.rules.scripts.trials import UNNAMED, Loop, counted_loop
-from ludometry.rules.scripts.ways import Script
+from ludometry.rules.scripts.trials import Loop
+from ludometry.rules.scripts.ways import Script, with_named
 
 _NONE: Mapping[str, str] = MappingProxyType({})
 
@@ -72,54 +71,40 @@ def excerpt(source: Source, game: str | int | None = None, named: Mapping[str, s
     """
     module = source.parse()
     try:
-        finder = Finder(Script(tidied(module)))
+        finder = Finder(_script_of(module))
         choice = finder.choice(game)
-        if isinstance(choice.game, Loop):
-            return _of_loop(source, finder.script, choice.game, choice.reason, named)
+        if isinstance(choice.game, Loop) or choice.loop:
+            from ludometry.rules.scripts.loops import trial_of
+
+            if trial := trial_of(source, finder.script, choice, named):
+                statements, constants = _with_constants(source, trial.body)
+                name, result_name = trial.game.function.name, trial.game.result_name
+                return Excerpt(statements, name, trial.title, trial.remark, result_name, True, constants)
+        assert isinstance(choice.game, ast.FunctionDef)
         return _of_function(source, finder, choice.game, choice.reason, named)
     except RecursionError:
         raise InputError("these rules are nested too deeply; split them up") from None
 
 
-def _of_loop(
-    source: Source, script: Script, loop: Loop, reason: str | None, named: Mapping[str, str]
-) -> Excerpt:
-    way = script.way_to(loop.node)
-    own = counted_loop(way.copies[loop.node], _collected_in(script, loop))
-    assert own
-    game = game_of(source, _with_named(way.set_up, named), own)
-    body = slicing.handed_on(slicing.sliced(source, game.set_up, [game.function], set(), game.own))
-    title = f"the loop on line {loop.node.lineno}"
-    remark = f"One game is one pass of {title}"
-    if way.call and len(body) > 1 and (way.call.args or way.call.keywords):
-        remark += f", as line {way.call.lineno} calls it"
-    remark += f", since {reason}." if reason else "."
-    if game.labels and (game.result_name or len(game.labels) > 1):
-        remark += f" Its results are what it adds to {', '.join(game.labels)}."
-    if game.left_out:
-        remark += f" Left out, as no result of a single game: {', '.join(game.left_out)}."
-    statements, constants = _with_constants(source, body)
-    return Excerpt(statements, game.function.name, title, remark, game.result_name, True, constants)
+def _script_of(module: ast.Module) -> Script:
+    script = Script(tidied(module))
+    if any(name.partition(".")[0] == "numpy" for name in script.effects.outside.imports.values()):
+        from ludometry.rules.scripts.vectors import with_loops_for_arrays
 
-
-def _collected_in(script: Script, loop: Loop) -> str:
-    """The variable that gets the items of a comprehension, or their sum."""
-    taker = script.parents[loop.node]
-    if trees.called(taker) in ("sum", "list", "array", "Counter"):
-        taker = script.parents[taker]
-    sides = trees.assignment(taker)
-    return f"{trees.as_written(sides[0])}{trees.MARK}000" if sides else UNNAMED
+        return with_loops_for_arrays(script)
+    return script
 
 
 def _of_function(
     source: Source, finder: Finder, function: ast.FunctionDef, reason: str | None, named: Mapping[str, str]
 ) -> Excerpt:
     call = call_of(source, finder, function)
+    call = _without_unread_parameters(finder, call, function)
     if named:
         own = call.function or trees.copied(function)
         given = trees.defaults(own.args) | {x: trees.expression("f", own, f=named[x]) for x in named}
         set_defaults(own, {each: given.get(each) for each in trees.parameters(own.args)})
-        call = replace(call, set_up=_with_named(call.set_up, named), function=own)
+        call = replace(call, set_up=with_named(call.set_up, named), function=own)
     name = function.name
     needs = _strategies(finder.script, function)
     if call.function:
@@ -150,13 +135,16 @@ def _of_function(
     )
 
 
-def _with_named(set_up: list[ast.stmt], named: Mapping[str, str]) -> list[ast.stmt]:
-    def given(line: ast.stmt) -> ast.stmt:
-        name, _ = trees.assignment(line) or ("", None)
-        function = named.get(trees.as_written(name))
-        return trees.statements("x = y", line, x=name, y=function)[0] if function else line
-
-    return list(map(given, set_up))
+def _without_unread_parameters(finder: Finder, call: Call, function: ast.FunctionDef) -> Call:
+    """Users of a script need not set what its game never reads, such as the number of the game."""
+    own = call.function or function
+    names, defaults = trees.parameters(own.args), trees.defaults(own.args)
+    unread = {x for x in names if x not in defaults and finder.effects.only_prints(function, x)}
+    if not unread or not finder.effects.outside.is_script or own.args.vararg or own.args.kwarg:
+        return call
+    own = trees.copied(own)
+    set_defaults(own, {x: trees.constant(0, own) if x in unread else defaults.get(x) for x in names})
+    return replace(call, function=own)
 
 
 def _strategies(script: Script, game: ast.FunctionDef) -> set[str]:

@@ -2,13 +2,12 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
 from ludometry.rules.language.source import Source
-from ludometry.rules.scripts import sinks, trees
-from ludometry.rules.scripts.accumulators import Pass
+from ludometry.rules.scripts import chatter, sinks, trees
+from ludometry.rules.scripts.accumulators import Pass, label_of
 from ludometry.rules.scripts.effects import Effects
 from ludometry.rules.scripts.quieting import is_hollow, quieted
 from ludometry.rules.scripts.results import Result, conversion, is_zeros, result_of
@@ -28,8 +27,9 @@ class Game:
     result_name: str | None
 
 
-def game_of(source: Source, set_up: list[ast.stmt], loop: Loop) -> Game:
-    return _Maker(source, set_up, loop).game()
+def game_of(source: Source, set_up: list[ast.stmt], loop: Loop, reported: set[str]) -> Game:
+    """`reported` has the variables that the script prints, or reads outside the loop."""
+    return _Maker(source, set_up, loop).game(reported)
 
 
 class _Maker:
@@ -47,6 +47,7 @@ class _Maker:
         self.left_out: list[str] = []
         self._rewrite(sinks.plain_tally, everywhere=True)
         self._rewrite(lambda line: [] if self._is_pointless(line) else [line])
+        self._undo_averaging()
 
     def _rewrite(self, change: trees.Change, *, everywhere: bool = False) -> None:
         if everywhere:
@@ -64,15 +65,29 @@ class _Maker:
         is_step = added and trees.dotted(added[0]) == self.index and isinstance(added[1], ast.Constant)
         return bool(is_step) and line is self.holder.body[-1]
 
+    def _undo_averaging(self) -> None:
+        """`share += won / trials` ends as the mean of `won`, which thus is its result."""
+        counts = (ast.unparse(self.loop.count), f"float({ast.unparse(self.loop.count)})")
+        plain: dict[ast.AST, list[ast.stmt]] = {}
+        for line in trees.in_scope(self.body):
+            match sinks.addition(line):
+                case place, ast.BinOp(amount, ast.Div(), by) if ast.unparse(by) in counts:
+                    plain[line] = statements("x += y", line, x=place, y=amount)
+        within = set(trees.walk(list(plain)))
+        elsewhere = {x.id for x in trees.outer_names(self.body) if x not in within}
+        if plain and not trees.assigned_roots(plain) & (elsewhere | self.effects.shared(self.body)):
+            self._rewrite(lambda line: plain.get(line, [line]))
+
     def _refuse(self, reason: str, node: ast.AST) -> NoReturn:
         raise self.source.error(
             f"{reason}, so one pass of the loop on line {self.loop.node.lineno} is not one game", node
         )
 
-    def game(self) -> Game:
+    def game(self, reported: set[str]) -> Game:
         for jump in trees.jumps(self.body):
             if not isinstance(jump, ast.Continue):
                 self._refuse("a pass can end the whole loop here", jump)
+        self._drop_chatter(reported)
         self._name_own_entries()
         self._drop_running_figures()
         self._move_resets()
@@ -87,10 +102,21 @@ class _Maker:
                 f"a pass of this loop leaves no result.{unkept} Count something, or append it to a list once",
                 self.loop.node,
             )
-        labels = [label for label, _ in values if label]
-        name = labels[0] if len(values) == 1 and labels and trees.dotted(values[0][1]) != UNNAMED else None
+        labels = [label for label, value in values if label and trees.dotted(value) != UNNAMED]
+        values = [(each.name or label, value) for each in results for label, value in each.values]
+        is_named = len(values) == 1 and (labels or any(each.name for each in results))
+        name = values[0][0] if is_named else None
         function, own = self._function(start, values)
         return Game(self.set_up, function, own, labels, self.left_out, name)
+
+    def _drop_chatter(self, reported: set[str]) -> None:
+        chatter.hand_on_first_number(self.body, self.index, self.effects)
+        kept = {name for name in trees.bound(self.body) if as_written(name) in reported}
+        kept |= {
+            trees.root(x.place) for line in trees.in_scope(self.body) if (x := sinks.sink(line, self.index))
+        }
+        idle = chatter.idle_lines(self.body, kept, self.effects)
+        self._rewrite(lambda line: [] if line in idle else [line])
 
     def _name_own_entries(self) -> None:
         """A pass that works in its own entry of a list of zeros, as in `turns[i] += 1`, gets a variable."""
@@ -184,7 +210,7 @@ class _Maker:
         """A variable that each pass ends by setting back may as well be set at the start."""
         if trees.jumps(self.body):
             return
-        exposed = _read_first(self.body, set())
+        exposed = trees.read_first(self.body, set())
         varying = trees.bound(self.body) | self.effects.changes(self.body)
         for line in self.body[::-1]:
             if (sides := trees.assignment(line)) and sides[0] in exposed:
@@ -223,7 +249,7 @@ class _Maker:
             results.append(
                 Result(
                     statements("x = 0", place, x=place),
-                    [(as_written(ast.unparse(place)).removeprefix("self."), place)],
+                    [(label_of(ast.unparse(place)), place)],
                 )
             )
         replaced = {line: lines for each in results for line, lines in each.replaced.items()}
@@ -248,7 +274,7 @@ class _Maker:
         ]
 
     def _check_independence(self, start: list[ast.stmt]) -> None:
-        exposed = _read_first([*start, *self.body], set())
+        exposed = trees.read_first([*start, *self.body], set())
         if self.index in exposed or self.index in self.effects.shared(self.body) - trees.bound(self.body):
             at = exposed.get(self.index, self.loop.node)
             self._refuse(f"each pass depends on its number, {as_written(self.index)}", at)
@@ -302,29 +328,3 @@ class _Maker:
 def _binds_anew(node: ast.AST, found: list[sinks.Sink]) -> bool:
     is_sink = any(node is each.line for each in found)
     return isinstance(node, ast.Assign | ast.NamedExpr) and not is_sink
-
-
-def _read_first(block: Sequence[ast.AST], assigned: set[str]) -> dict[str, ast.AST]:
-    """Where a block reads variables that it cannot have assigned yet. `assigned` grows as it goes."""
-    found: dict[str, ast.AST] = {}
-    for node in block:
-        match node:
-            case ast.If(test, body, otherwise):
-                found = _read_first([test], assigned) | found
-                for branch in (body, otherwise):
-                    found = _read_first(branch, set(assigned)) | found
-            case ast.For(target, items, body, otherwise):
-                found = _read_first([items, target, *body, *otherwise], assigned) | found
-            case ast.While() | ast.Try() | ast.ExceptHandler() | ast.With() | ast.Match() | ast.match_case():
-                found = _read_first(trees.children(node), assigned) | found
-            case _ if not isinstance(node, trees.DEFINITIONS):
-                named = [each.target for each in trees.in_scope(node) if isinstance(each, ast.NamedExpr)]
-                own = {
-                    each.target.id
-                    for each in trees.in_scope(node)
-                    if isinstance(each, ast.NamedExpr) and each.target.id in trees.loaded(each.value)
-                }
-                exposed = trees.loaded(node) - assigned - (trees.bound(named) - own)
-                found = {name.id: name for name in trees.outer_names(node) if name.id in exposed} | found
-        assigned |= trees.bound(node)
-    return found

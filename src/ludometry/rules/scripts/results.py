@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ludometry.rules.scripts import sinks, trees
 from ludometry.rules.scripts.accumulators import Accumulator
@@ -22,6 +22,8 @@ class Result:
     replaced: dict[ast.stmt, list[ast.stmt]] = field(default_factory=dict)
     is_doubtful: bool = False
     """Whether a pass is likely to make it more than once, which a game refuses."""
+    name: str | None = None
+    """What its one value is called, if not after its accumulator."""
 
 
 def result_of(
@@ -44,9 +46,17 @@ def result_of(
             return whole
         if not all(keys and _is_one(each.value) for each, keys in entries):
             return None
-        return _single(found, name, {each: _joined(keys) for each, keys in entries}, times, body)
+        tallied = {each: _joined(keys) for each, keys in entries}
+        if counted := _before_its_shift(list(tallied.values()), body):
+            result = _single(found, name, dict.fromkeys(tallied, counted), times, body)
+            return result and replace(result, name=trees.as_written(counted.id))
+        return _single(found, name, tallied, times, body)
     if actions == {APPENDS}:
         values = {each: _joined([*keys, _without(index, each.value)]) for each, keys in entries}
+        match list(values.items()):
+            case [(only, ast.Dict([ast.Constant(str(key))], [value]))]:
+                result = _single(found, name, {only: value}, times, body)
+                return result and replace(result, name=key)
         return _single(found, name, values, times, body)
     if actions == {STORES} and not has_keys and (0 not in times or is_zeros(first)):
         template = f"x = {conversion(first)}(y)"
@@ -103,6 +113,15 @@ def _is_in_loop(found: Accumulator, body: Sequence[ast.stmt]) -> bool:
         for loop in trees.in_scope(body)
         if isinstance(loop, trees.LOOPS)
     )
+
+
+def _before_its_shift(keys: list[ast.expr], body: Sequence[ast.stmt]) -> ast.Name | None:
+    """`faces[roll - 1] += 1` counts rolls. The shift only makes them fit a list."""
+    match keys:
+        case [ast.BinOp(ast.Name(name) as counted, ast.Sub(), ast.Constant() | ast.Name() as shift)]:
+            varying = trees.bound(body)
+            return counted if name in varying and not trees.mentioned(shift) & varying else None
+    return None
 
 
 def _single(

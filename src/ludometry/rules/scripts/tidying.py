@@ -2,9 +2,10 @@
 
 import ast
 import importlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ludometry.rules.scripts import trees
+from ludometry.rules.scripts.outside import EXITS, Outside
 from ludometry.rules.scripts.trees import called, statements, walk
 
 _KNOWN_MODULES = (
@@ -18,6 +19,9 @@ _KNOWN_MODULES = (
     "functools",
 )
 _GENERATORS = ("Random", "default_rng", "RandomState")
+_PLAIN_TYPES = ("bool", "dict", "int", "list", "set", "str", "tuple")
+_FIELDS_WITH_NAMES = {ast.Attribute: "attr", ast.Name: "id", ast.arg: "arg", ast.FunctionDef: "name"}
+_HAVE_SUBTYPES = frozenset({"collections", "enum", "numpy"})
 
 
 def tidied(module: ast.Module) -> ast.Module:
@@ -37,7 +41,15 @@ def tidied(module: ast.Module) -> ast.Module:
     _drop_annotations(module)
     own = trees.bound(body)
     trees.replace_within(module, lambda node: _without_dressing(node, own))
-    _name_options(module)
+    _spell_private_names(module)
+    if any(called(node) == "parse_args" for node in walk(module)):
+        from ludometry.rules.scripts.arguments import name_options
+
+        name_options(module)
+    if "type" in used:
+        _ask_isinstance(module)
+    if used & {"sys", *EXITS}:
+        _raise_for_exits(module)
     return module
 
 
@@ -98,48 +110,68 @@ def _without_dressing(node: ast.AST, own: set[str]) -> ast.AST | None:
     return None
 
 
-def _name_options(module: ast.Module) -> None:
-    """Makes a variable of each option of argparse, so that `args.decks` is `decks` with its default."""
-    parsed = {
-        node: sides[0]
-        for node in walk(module)
-        if (sides := trees.assignment(node)) and called(sides[1]) == "parse_args"
-    }
-    if len(parsed) != 1:
-        return
-    ((parsing, holder),) = parsed.items()
-    declarations = (node for node in walk(module) if called(node) == "add_argument")
-    options = dict(_option(node) for node in declarations if isinstance(node, ast.Call))
-    # The mark keeps an option apart from a variable of the same name.
-    names = {name: f"{name}{trees.MARK}0" for name in options}
+def _spell_private_names(module: ast.Module) -> None:
+    """`self.__hand` in a class Player is `self._Player__hand`, also once a loop is taken out of the class."""
+    for owner in (node for node in walk(module) if isinstance(node, ast.ClassDef)):
+        prefix = owner.name.lstrip("_")
+        for node in walk(owner.body, (ast.ClassDef,)) if prefix else ():
+            field = _FIELDS_WITH_NAMES.get(type(node), "")
+            name = getattr(node, field, "")
+            if name.startswith("__") and not name.endswith("__"):
+                setattr(node, field, f"_{prefix}{name}")
 
-    def variable(node: ast.AST) -> ast.AST | None:
-        if isinstance(node, ast.Attribute) and trees.dotted(node.value) == holder and node.attr in names:
-            return ast.copy_location(ast.Name(names[node.attr], node.ctx), node)
+
+def _all_bindings(module: ast.Module) -> Iterator[str]:
+    yield from trees.bindings(module.body)
+    for node in walk(module):
+        if isinstance(node, trees.FUNCTIONS):
+            yield from trees.local_names(node)
+        elif isinstance(node, ast.comprehension):
+            yield from trees.bindings(node.target)
+
+
+def _ask_isinstance(module: ast.Module) -> None:
+    """Turns `type(x) == list` into `isinstance`, for the types from which nothing in the file can derive."""
+    classes = [node for node in module.body if isinstance(node, ast.ClassDef)]
+    bases = trees.mentioned([base for each in classes for base in each.bases]) - {"object"}
+    own = {each.name for each in classes}
+    packages = {full.partition(".")[0] for full in Outside(module.body).imports.values()}
+    taken = set(_all_bindings(module))
+    final = own - bases
+    if bases <= own and not packages & _HAVE_SUBTYPES:
+        final |= set(_PLAIN_TYPES) - taken
+
+    def asked(node: ast.AST) -> ast.AST | None:
+        match node:
+            case ast.Compare(ast.Call(ast.Name("type"), [value], []), [sign], [ast.Name(kind)]) if (
+                kind in final and isinstance(sign, ast.Eq | ast.Is | ast.NotEq | ast.IsNot)
+            ):
+                test = "isinstance(x, y)"
+                if kind == "int":  # To isinstance, a truth is a whole number.
+                    test = "(lambda value: isinstance(value, int) and not isinstance(value, bool))(x)"
+                is_denied = isinstance(sign, ast.NotEq | ast.IsNot)
+                return trees.expression("not " * is_denied + test, node, x=value, y=kind)
         return None
 
-    if any(
-        isinstance(node, ast.Attribute) and variable(node) and type(node.ctx) is ast.Store
-        for node in walk(module)
-    ):
+    if not taken & {"type", "isinstance", "bool"}:
+        trees.replace_within(module, asked)
+
+
+def _raise_for_exits(module: ast.Module) -> None:
+    """A script may exit on what should never happen. That is an error only in a game that comes to it."""
+    outside, taken = Outside(module.body), set(_all_bindings(module))
+    caught = trees.mentioned([x.type for x in walk(module) if isinstance(x, ast.ExceptHandler) and x.type])
+    if not outside.is_script or (caught | taken) & {"Exception", "RuntimeError"}:
         return
-    trees.replace_within(module, variable)
-    given = [
-        made
-        for name, value in options.items()
-        for made in statements("x = y", parsing, x=names[name], y=value)
-    ]
-    module.body = [*given, *module.body]
 
+    def raised(line: ast.stmt) -> Sequence[ast.stmt]:
+        if isinstance(line, ast.Expr) and isinstance(line.value, ast.Call):
+            function = line.value.func
+            if (
+                outside.full_name(function) == "sys.exit"
+                or trees.dotted(function) in {"exit", "quit"} - taken
+            ):
+                return statements("raise RuntimeError('the script exits here')", line)
+        return [line]
 
-def _option(call: ast.Call) -> tuple[str, ast.expr]:
-    keywords = {each.arg: each.value for each in call.keywords}
-    flags = [str(each.value) for each in (keywords.get("dest"), *call.args) if isinstance(each, ast.Constant)]
-    flag = min(flags, key=lambda flag: flag.startswith("-") and not flag.startswith("--"), default="")
-    action = getattr(keywords.get("action"), "value", None)
-    switch = {"store_true": False, "store_false": True}.get(str(action), ...)
-    default = keywords.get("default", trees.constant(switch, call))
-    is_converted = "type" in keywords and isinstance(getattr(default, "value", None), str)
-    if trees.mentioned(default) or (is_converted and trees.dotted(keywords["type"]) != "str"):
-        default = trees.constant(..., call)
-    return flag.lstrip("-").replace("-", "_"), default
+    module.body = trees.rewritten(module.body, raised)

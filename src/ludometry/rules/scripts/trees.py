@@ -263,6 +263,32 @@ def loaded(code: Code) -> set[str]:
     return {name.id for name in outer_names(code) if not isinstance(name.ctx, ast.Store) or name in added_to}
 
 
+def read_first(block: Sequence[ast.AST], assigned: set[str]) -> dict[str, ast.AST]:
+    """Where a block reads variables that it cannot have assigned yet. `assigned` grows as it goes."""
+    found: dict[str, ast.AST] = {}
+    for node in block:
+        match node:
+            case ast.If(test, body, otherwise):
+                found = read_first([test], assigned) | found
+                for branch in (body, otherwise):
+                    found = read_first(branch, set(assigned)) | found
+            case ast.For(target, items, body, otherwise):
+                found = read_first([items, target, *body, *otherwise], assigned) | found
+            case ast.While() | ast.Try() | ast.ExceptHandler() | ast.With() | ast.Match() | ast.match_case():
+                found = read_first(children(node), assigned) | found
+            case _ if not isinstance(node, DEFINITIONS):
+                named = [each.target for each in in_scope(node) if isinstance(each, ast.NamedExpr)]
+                own = {
+                    each.target.id
+                    for each in in_scope(node)
+                    if isinstance(each, ast.NamedExpr) and each.target.id in loaded(each.value)
+                }
+                exposed = loaded(node) - assigned - (bound(named) - own)
+                found = {name.id: name for name in outer_names(node) if name.id in exposed} | found
+        assigned |= bound(node)
+    return found
+
+
 def rename(code: Code, names: Mapping[str, str]) -> None:
     """Give variables of a scope other names, in place."""
     for name in outer_names(code):

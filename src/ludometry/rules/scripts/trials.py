@@ -7,10 +7,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from ludometry.rules.scripts import trees
-from ludometry.rules.scripts.sinks import addition
+from ludometry.rules.scripts.whiles import Counting, counting
 
 UNNAMED = f"result{trees.MARK}00"
 """The list that a comprehension fills, if the script gives it no name."""
+UNNUMBERED = f"pass{trees.MARK}00"
+"""The index of a loop that has no variable for it."""
+ROW = f"row{trees.MARK}00"
+"""The index of a loop that stands for arrays in which a script draws all its games at once."""
 
 _OPERATIONS: dict[type, Callable[[Any, Any], Any]] = {
     ast.Add: operator.add,
@@ -30,6 +34,8 @@ class Loop:
     count: ast.expr
     index: str
     body: list[ast.stmt]
+    counting: Counting | None = None
+    """Of a `while` that does not plainly step a variable in each pass. It may be a game's own loop."""
 
 
 def counted_loop(node: ast.AST, name: str = UNNAMED) -> Loop | None:
@@ -37,12 +43,8 @@ def counted_loop(node: ast.AST, name: str = UNNAMED) -> Loop | None:
     match node:
         case ast.For(ast.Name(index), items, body) if count := _length(items):
             return Loop(node, count, index, body)
-        case ast.While(
-            ast.Compare(left, [ast.Lt() | ast.LtE() | ast.Gt() | ast.GtE() | ast.NotEq()], [right])
-        ):
-            return _counting(node, left, right) or _counting(node, right, left)
-        case ast.While(ast.Name() as left):
-            return _counting(node, left, trees.constant(0, node))
+        case ast.While():
+            return _of_while(node)
         case ast.ListComp(item, [each]) | ast.GeneratorExp(item, [each]):
             if isinstance(each.target, ast.Name) and (count := _length(each.iter)):
                 is_count = isinstance(item, ast.Constant) and item.value == 1
@@ -66,18 +68,14 @@ def _length(items: ast.expr) -> ast.expr | None:
     return None
 
 
-def _counting(loop: ast.While, index: ast.expr, end: ast.expr) -> Loop | None:
-    """A `while` counts if each pass moves its variable by one, and leaves the end alone."""
-    if not isinstance(index, ast.Name) or trees.mentioned(end) & trees.bound(loop.body):
+def _of_while(node: ast.While) -> Loop | None:
+    if not (found := counting(node)):
         return None
-    steps = [at for at, line in enumerate(loop.body) if index.id in trees.bound(line)]
-    if len(steps) != 1 or trees.jumps(loop.body[: steps[0]]):
-        return None
-    match addition(loop.body[steps[0]]):
-        case _, ast.Constant(1) | ast.UnaryOp(ast.USub(), ast.Constant(1)):
-            rest = loop.body[: steps[0]] + loop.body[steps[0] + 1 :]
-            return Loop(loop, trees.expression("b - a", loop, a=index, b=end), index.id, rest)
-    return None
+    count, index = found.count or trees.constant(None, node), found.index or UNNUMBERED
+    is_each_pass = found.index and found.body is node.body and set(found.steps) <= set(node.body)
+    if is_each_pass and not trees.jumps(node.body[: node.body.index(found.steps[0])]):
+        return Loop(node, count, index, [line for line in node.body if line not in found.steps])
+    return Loop(node, count, index, found.body, found)
 
 
 def number(value: ast.expr, set_up: Sequence[ast.stmt]) -> float | None:

@@ -6,6 +6,7 @@ or what differs from one call to another, is left unknown.
 
 import ast
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -53,6 +54,15 @@ class Script:
         scope = self.around(node)[-1]
         assert isinstance(scope, ast.FunctionDef | ast.Module)
         return scope
+
+    def statement(self, node: ast.AST) -> ast.stmt:
+        """The statement that a node is, or is a part of."""
+        return next(each for each in (node, *self.around(node)) if isinstance(each, ast.stmt))
+
+    def block(self, line: ast.stmt) -> list[ast.stmt]:
+        """The list that has a statement."""
+        blocks = (getattr(self.parents[line], name, []) for name in trees.BLOCKS)
+        return next(each for each in blocks if line in each)
 
     def is_run(self, node: ast.AST) -> bool:
         return self.scope(node) is self.module or self.scope(node) in self._run
@@ -181,6 +191,17 @@ class Script:
             elif isinstance(line, ast.Expr | ast.Delete) and not self.effects.has_chance(line):
                 varied |= self.effects.changes(line)
         return varied
+
+
+def with_named(set_up: list[ast.stmt], named: Mapping[str, str]) -> list[ast.stmt]:
+    """A set-up in which some variables stand for the functions or classes of these names."""
+
+    def given(line: ast.stmt) -> ast.stmt:
+        name, _ = trees.assignment(line) or ("", None)
+        function = named.get(trees.as_written(name))
+        return trees.statements("x = y", line, x=name, y=function)[0] if function else line
+
+    return list(map(given, set_up))
 
 
 def _reads_its_target(line: ast.stmt) -> bool:

@@ -284,7 +284,8 @@ class Library(Shared):
 
         plain = """abs absolute all any append argmax argmin argsort array array_equal asarray ceil clip
             concatenate copy count_nonzero cumsum delete diff exp flip floor isin log max maximum min minimum
-            nonzero roll sort sqrt sum unique where zeros_like"""
+            nonzero roll sort sqrt sum unique where zeros_like amax amin cos flatnonzero logical_and
+            logical_not logical_or median sign sin std var"""
         own = _taken(np, plain) | {
             name: _sized(getattr(np, name), length) for name in ("full", "ones", "zeros")
         }

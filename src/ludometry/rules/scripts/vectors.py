@@ -1,0 +1,337 @@
+"""Gives a trial loop to a script that draws all its games at once, in numpy's arrays.
+
+The loop is put beside the code that it stands for. That is done only where every use of the arrays is known
+to treat each game by itself, or to sum up over the games.
+"""
+
+import ast
+from collections.abc import Sequence
+from contextlib import suppress
+from math import inf
+
+from ludometry.rules.scripts import trees
+from ludometry.rules.scripts.choosing import FEW_TRIALS, MANY_TRIALS, NAMES_OF_COUNTS, Finder
+from ludometry.rules.scripts.figures import Figures
+from ludometry.rules.scripts.rows import NUMPY, MixesGamesError, Narrower, Shape, lengths_drawn, narrow_name
+from ludometry.rules.scripts.trees import statements
+from ludometry.rules.scripts.trials import ROW, UNNAMED, UNNUMBERED, number
+from ludometry.rules.scripts.ways import Script
+
+_MIND_THE_ORDER = ("cumsum", "cumprod", "diff", "accumulate", "groupby", "convolve", "reshape")
+
+
+def with_loops_for_arrays(script: Script) -> Script:
+    """The script itself if it has no such arrays. Otherwise its module is changed, and read anew."""
+    draws = [node for node in script.nodes if lengths_drawn(node, script.effects)]
+    if not draws or NUMPY in (getattr(node, "id", "") for node in script.nodes):
+        return script
+    finder, taken = Finder(script), set[ast.AST]()
+    batches: list[tuple[list[ast.stmt], _Batch]] = []
+    for draw in sorted(draws, key=lambda node: (getattr(node, "lineno", 0), getattr(node, "col_offset", 0))):
+        if draw not in taken and not _is_part_of_a_game(finder, draw) and (found := _batch_of(finder, draw)):
+            batches.append(found)
+            lines = found[1].lines
+            taken.update(trees.walk(found[0][found[0].index(lines[0]) : found[0].index(lines[-1]) + 1]))
+    for block, batch in reversed(batches):
+        batch.put_into(block)
+    if not batches:
+        return script
+    script.module.body[:0] = statements(f"import numpy as {NUMPY}", batches[0][1].lines[0])
+    return Script(script.module)
+
+
+def _is_part_of_a_game(finder: Finder, draw: ast.AST) -> bool:
+    """Whether a loop repeats a draw as a trial does, and not as a sweep or the steps of a game do."""
+    for loop in finder.loops:
+        count, is_named_so = finder.count(loop), NAMES_OF_COUNTS.search(ast.unparse(loop.count))
+        if finder.repeats(loop, draw) and (is_named_so or (count or 0) >= MANY_TRIALS):
+            return True
+    return False
+
+
+def _batch_of(finder: Finder, draw: ast.AST) -> tuple[list[ast.stmt], "_Batch"] | None:
+    """The games that begin with a draw, and the block in which they are played."""
+    script = finder.script
+    way = script.way_to(draw)
+    counts = {each: number(way.copies[each], way.set_up) for each in lengths_drawn(draw, script.effects)}
+    enough = [each for each, known in counts.items() if known is None or known >= FEW_TRIALS]
+    named = [each for each in enough if NAMES_OF_COUNTS.search(ast.unparse(each))]
+    lines = [node for node in script.around(draw)[:-1] if isinstance(node, ast.stmt)]
+    for count in named or sorted(enough, key=lambda each: -(counts[each] or inf)):
+        for line in lines:
+            block = script.block(line)
+            with suppress(MixesGamesError):
+                batch = _Batch(script, count, is_named_so=bool(named))
+                batch.read(block, line)
+                if batch.is_sample(counts[count]) and not _is_repeated(finder, line):
+                    return block, batch
+    return None
+
+
+def _is_repeated(finder: Finder, line: ast.stmt) -> bool:
+    """Whether a loop repeats a statement without varying anything, so that all its draws are one game."""
+    return any(
+        finder.repeats(loop, line) and loop.index not in trees.mentioned(loop.body) for loop in finder.loops
+    )
+
+
+class _Batch:
+    """The statements of one block that work on the same games, and what they do in one of them."""
+
+    def __init__(self, script: Script, count: ast.expr, *, is_named_so: bool) -> None:
+        self._script, self._effects, self._is_named_so = script, script.effects, is_named_so
+        self._narrower = Narrower(count, script.effects)
+        self.lines: list[ast.stmt] = []
+        self._game: list[ast.stmt] = []
+        self._results: dict[str, str] = {}
+        """The variable of each result, by its label."""
+        self._known: set[str] = set()
+        """The results whose arrays have not changed since."""
+        self._blank: set[str] = set()
+        """The arrays that are as `zeros` made them. A loop may yet fill them entry by entry."""
+        self._views: set[str] = set()
+        self._summaries: set[str] = set()
+        """The variables that have their values only once all games are played."""
+        self._of_summaries: list[ast.stmt] = []
+        self._is_averaged = False
+        self._own_loop: ast.For | None = None
+
+    def read(self, block: list[ast.stmt], first: ast.stmt) -> None:
+        for line in block[: block.index(first)]:
+            changed = trees.bound(line) | self._effects.changes(line)
+            for name in changed:
+                self._narrower.shapes.pop(name, None)
+            if self._narrower.draws(line) or trees.loaded(line) & self._summaries:
+                self._summaries |= changed
+            else:
+                self._summaries -= changed if trees.assignment(line) else set()
+                self._note_fill(line)
+        for line in block[block.index(first) :]:
+            if self._own_loop or not self._take(line):
+                break
+        if first not in self.lines or (self._own_loop and self._is_read_after(self.lines[-1])):
+            raise MixesGamesError
+
+    def _is_read_after(self, loop: ast.stmt) -> bool:
+        """Whether more than the loop goes on from the arrays, which it no longer draws from."""
+        later = [x for x in self._script.scope(loop).body if (x.end_lineno or 0) > (loop.end_lineno or 0)]
+        shown = set(trees.walk([x for x in trees.walk(later) if self._effects.outside.only_shows(x)]))
+        names = (x for x in trees.outer_names(later) if x.lineno > (loop.end_lineno or 0) and x not in shown)
+        return any(name.id in self._narrower.shapes for name in names)
+
+    def is_sample(self, count: float | None) -> bool:
+        """Whether the script takes the arrays for many games, and not for the many draws of one."""
+        if self._own_loop:
+            return True
+        if not self._results or self._is_named_so:
+            return bool(self._results)
+        if count is None:
+            return self._is_averaged
+        is_at_top = self._script.scope(self.lines[0]) is self._script.module
+        return count >= MANY_TRIALS and (self._is_averaged or is_at_top)
+
+    def _note_fill(self, line: ast.stmt) -> None:
+        if (sides := trees.assignment(line)) and self._narrower.is_fill(sides[1]):
+            self._game += self._narrowed(line)
+            self._blank.add(sides[0])
+
+    def _take(self, line: ast.stmt) -> bool:
+        """False if a statement begins something new, by changing what the games were played with."""
+        narrower, effects = self._narrower, self._effects
+        if isinstance(line, trees.DEFINITIONS):
+            return True
+        if effects.shared(line) & narrower.shapes.keys():
+            raise MixesGamesError
+        changed = trees.bound(line) | effects.changes(line)
+        if not narrower.draws(line) and not trees.loaded(line) & (narrower.shapes.keys() - self._blank):
+            if changed & (
+                effects.reads(self._game) | narrower.shapes.keys() | trees.mentioned(narrower.count)
+            ):
+                return False
+            if trees.loaded(line) & self._summaries:
+                self._summaries |= changed
+                self._of_summaries.append(line)
+            else:
+                self._note_fill(line)
+            return True
+        self.lines.append(line)
+        shapes = dict(narrower.shapes)
+        try:
+            self._game += self._narrowed(line)
+            self._known = {text for text in self._known if not any(name in text for name in changed)}
+        except MixesGamesError:
+            narrower.shapes = shapes
+            if isinstance(line, ast.For) and self._goes_through(line):
+                return True
+            self._note_figures(line)
+            for name in changed:
+                narrower.shapes.pop(name, None)
+            self._summaries |= changed
+            return not changed & effects.reads(self._game)
+        return True
+
+    def _note_figures(self, line: ast.stmt) -> None:
+        for figure in Figures(line, self._narrower, self._may_escape).found():
+            if trees.mentioned(figure.value) & self._summaries:
+                raise MixesGamesError
+            self._is_averaged |= figure.is_averaged
+            if (text := ast.unparse(figure.value)) not in self._known or self._narrower.draws(line):
+                self._known.add(text)
+                is_new = figure.label not in self._results
+                label = figure.label if is_new else f"{figure.label} on line {line.lineno}"
+                self._results[label] = f"figure{trees.MARK}{len(self._game)}"
+                self._game += statements("x = y", line, x=self._results[label], y=figure.value)
+
+    def _may_escape(self, taker: ast.AST) -> bool:
+        """Whether the code that gets an array can only take it for a sample, whose order means nothing."""
+        script, code = self._script, list[ast.AST]()
+        if isinstance(taker, ast.Call):
+            code = self._effects.reached(taker.func)
+            if not code:
+                return False
+        elif isinstance(function := script.scope(taker), ast.FunctionDef):
+            for call in script.calls_of(function):
+                line = script.statement(call)
+                code += script.block(line)[script.block(line).index(line) :]
+            others = [
+                x for x in trees.walk(code) if isinstance(x, ast.Call) and self._effects.has_chance(x.func)
+            ]
+            if len(others) > 1:
+                return False
+            code += [each for each in self._effects.reached(code) if each is not function]
+        return self._is_named_so or not any(
+            isinstance(node, (*trees.LOOPS, ast.Slice)) or trees.called(node) in _MIND_THE_ORDER
+            for node in trees.walk(code)
+        )
+
+    def _narrowed(self, line: ast.stmt) -> list[ast.stmt]:
+        """What a statement does to one game."""
+        narrower = self._narrower
+        if trees.loaded(line) & self._summaries:
+            raise MixesGamesError
+        match line:
+            case ast.Assign([ast.Name(name)], value):
+                made, shape = narrower.narrowed(value)
+                if not shape:
+                    raise MixesGamesError
+                if isinstance(value, ast.Name | ast.Subscript) or trees.called(value) == "asarray":
+                    self._views |= {name, *trees.mentioned(value)}
+                narrower.shapes[name] = shape
+                self._blank.discard(name)
+                self._summaries.discard(name)
+                return statements("x = y", line, x=narrow_name(name), y=made)
+            case ast.AugAssign(ast.Name(name), sign, value) if name not in narrower.shapes:
+                total = ast.copy_location(ast.BinOp(trees.expression("x", line, x=name), sign, value), line)
+                return self._narrowed(statements("x = y", line, x=name, y=total)[0])
+            case ast.Assign([target], value) | ast.AugAssign(target, _, value):
+                return [self._change(line, target, value)]
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), "sort")) as call) if name not in self._views:
+                made, _ = narrower.along_rows(*narrower.as_function(call), call)
+                return statements("x = y", line, x=narrow_name(name), y=made)
+            case ast.For(_, head, _, []) | ast.If(head) if not narrower.concerns(head):
+                return self._in_steps(line)
+        raise MixesGamesError
+
+    def _change(self, line: ast.Assign | ast.AugAssign, target: ast.expr, value: ast.expr) -> ast.stmt:
+        """An array is changed in place, whole or where a mask holds."""
+        (place, shape), (made, given) = self._narrower.narrowed(target), self._narrower.narrowed(value)
+        name = trees.root(target)
+        is_masked = isinstance(target, ast.Subscript) and isinstance(target.value, ast.Name)
+        if not shape or name in self._views or name not in self._narrower.shapes:
+            raise MixesGamesError
+        if not (is_masked and shape.is_filtered) and not isinstance(target, ast.Name):
+            raise MixesGamesError
+        if given and (given.axis, given.is_filtered) != (shape.axis, shape.is_filtered):
+            raise MixesGamesError
+        self._blank.discard(name)
+        if isinstance(line, ast.AugAssign):
+            assert isinstance(place, ast.Name | ast.Subscript)
+            return ast.copy_location(ast.AugAssign(place, line.op, made), line)
+        return ast.copy_location(ast.Assign([place], made), line)
+
+    def _in_steps(self, line: ast.For | ast.If) -> list[ast.stmt]:
+        """A loop or an `if` that all games go through together."""
+        if self._effects.has_chance(line.iter if isinstance(line, ast.For) else line.test):
+            raise MixesGamesError
+        shapes, before = self._narrower.shapes, set(self._narrower.shapes)
+        self._block([*line.body, *line.orelse])
+        start = []
+        # A plain number, such as a total of 0, may become an array on the way.
+        for name in sorted((shapes.keys() - before) & trees.read_first([line], set()).keys()):
+            if shapes[name].axis is not None or shapes[name].is_filtered:
+                raise MixesGamesError
+            start += statements(f"x = {NUMPY}.array([y])", line, x=narrow_name(name), y=name)
+        settled, made = dict(shapes), trees.copied(line)
+        made.body = self._block(line.body)
+        is_settled = shapes == settled
+        made.orelse = self._block(line.orelse)
+        if not is_settled or shapes != settled:
+            raise MixesGamesError
+        return [*start, made]
+
+    def _block(self, block: Sequence[ast.stmt]) -> list[ast.stmt]:
+        made: list[ast.stmt] = []
+        for line in block:
+            if self._narrower.concerns(line):
+                made += self._narrowed(line)
+            elif self._effects.has_chance(line) or trees.jumps([line]):
+                raise MixesGamesError
+            else:
+                made.append(trees.copied(line))
+        return made
+
+    def _goes_through(self, line: ast.For) -> bool:
+        """Whether a loop takes the games one by one. It then draws them itself, as the trial loop."""
+        narrower, loop = self._narrower, trees.copied(line)
+        for name in self._blank:
+            narrower.shapes.pop(name, None)
+        match loop:
+            case ast.For(ast.Name(index), ast.Call(ast.Name("range"), [*start, stop])) if (
+                self._is_number_of_games(stop) and [*map(ast.unparse, start)] in ([], ["0"])
+            ):
+                trees.replace_within(loop, lambda node: self._entry(node, index))
+            case _ if narrower.concerns(loop.iter):
+                loop.body[:0] = statements("(x,) = y", line, x=loop.target, y=narrower.items(loop.iter))
+                loop.target = ast.copy_location(ast.Name(UNNUMBERED, ast.Store()), line)
+            case _:
+                return False
+        loop.iter = trees.expression("range(x)", line, x=trees.copied(narrower.count))
+        if narrower.concerns(loop.body) or loop.orelse or trees.loaded(loop.body) & self._summaries:
+            raise MixesGamesError
+        self._own_loop = loop
+        return True
+
+    def _is_number_of_games(self, value: ast.expr) -> bool:
+        match value:
+            case ast.Call(ast.Name("len"), [ast.Name(name)]) if shape := self._narrower.shapes.get(name):
+                return not shape.axis and not shape.is_filtered
+        return self._narrower.is_count(value)
+
+    def _entry(self, node: ast.AST, index: str) -> ast.expr | None:
+        """One game's own `dice[i]` or `dice[i, 2]`."""
+        if not isinstance(node, ast.Subscript) or not isinstance(node.ctx, ast.Load):
+            return None
+        name, keys = trees.dotted(node.value), getattr(node.slice, "elts", [node.slice])
+        shape = self._narrower.shapes.get(name, Shape(is_filtered=True))
+        if shape.is_filtered or shape.axis or not keys or trees.dotted(keys[0]) != index:
+            return None
+        own = trees.expression("x.item()" if shape.axis is None else "x", node, x=narrow_name(name))
+        return ast.copy_location(ast.Subscript(own, keys[1], ast.Load()), node) if keys[1:] else own
+
+    def put_into(self, block: list[ast.stmt]) -> None:
+        first, last = self.lines[0], self.lines[-1]
+        labels: list[ast.expr | None] = [trees.constant(label, last) for label in self._results]
+        values = [trees.expression("x", last, x=name) for name in self._results.values()]
+        table = ast.copy_location(ast.Dict(labels, values), last)
+        body = self._game + (statements("x.append(y)", last, x=UNNAMED, y=table) if labels else [])
+        if loop := self._own_loop:
+            loop.body[:0] = body
+        else:
+            games = trees.expression("range(n)", first, n=trees.copied(self._narrower.count))
+            row = ast.copy_location(ast.Name(ROW, ast.Store()), first)
+            loop = ast.copy_location(ast.For(row, games, body, []), first)
+        # The loop goes before the code that it stands for, which thus is no part of its set-up.
+        span = slice(block.index(first), block.index(last) + (not self._own_loop))
+        late = [line for line in block[span] if line in self.lines or line in self._of_summaries]
+        early = [line for line in block[span] if line not in late]
+        block[span.start : block.index(last) + 1] = [*early, loop, *late]

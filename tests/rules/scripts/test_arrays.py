@@ -1,0 +1,112 @@
+"""Scripts that draw all their games at once are held against numpy, run on every possible game."""
+
+import ast
+import textwrap
+from itertools import product
+
+import numpy as np
+import pytest
+
+from ludometry.core.errors import InputError
+from ludometry.rules import solve
+from ludometry.rules.language.source import Source
+from ludometry.rules.scripts import excerpt
+
+ALL_GAMES = np.array(list(product([1, 2, 3], repeat=3)))
+DRAWS = {
+    "rows": ("dice = np.random.randint(1, 4, size=(N, 3))", {"dice": ALL_GAMES}),
+    "columns": ("dice = np.random.default_rng(1).integers(1, 4, (3, N))", {"dice": ALL_GAMES.T}),
+    "entries": (
+        "a = np.random.randint(1, 4, N)\nb = np.random.choice([1, 2, 3], size=N)\n"
+        "c = np.random.randint(1, 4, N)",
+        dict(zip("abc", ALL_GAMES.T, strict=True)),
+    ),
+}
+
+
+def script(text):
+    return "import numpy as np\nN = 1000\n" + textwrap.dedent(text).lstrip("\n")
+
+
+@pytest.mark.parametrize(
+    ("draws", "working"),
+    [
+        ("rows", "p = np.mean(dice.sum(axis=1) == 6)"),
+        ("rows", "p = sum(np.sum(dice == 3, axis=1) >= 2) / N"),
+        ("rows", "dice.sort(axis=1)\np = (np.diff(dice) == 0).any(axis=1).mean()"),
+        ("rows", "p = np.sort(dice, axis=1)[:, 1:].sum(1).mean()"),
+        ("rows", "p = (dice == dice[:, 0][:, None]).all(axis=-1).mean()"),
+        ("rows", "p = np.mean([len(set(row)) for row in dice])"),
+        ("rows", "p = dice.mean()"),
+        ("rows", "n = 0\nfor i in range(N):\n    n += dice[i, 0] > dice[i][1]\np = n / N"),
+        ("rows", "n = 0\nfor row in dice:\n    n += max(row)\np = n / N"),
+        ("columns", "p = np.count_nonzero(dice.max(axis=0) > dice[0]) / N"),
+        ("entries", "p = np.mean(~(a > b) & (c != 2))"),
+        ("entries", "p = np.mean((a > 1) + (b > 1))"),
+        ("entries", "p = np.mean((a + b)[a >= c])"),
+        ("entries", "p = len(a[a > b]) / N"),
+        ("entries", "pay = np.zeros(N)\npay[a == b] = 5\npay[a > c] -= c[a > c]\np = pay.mean()"),
+        ("entries", "prizes = np.array([0, 1, 5, 20])\np = np.where(a > b, prizes[c], -1).mean()"),
+        ("entries", "total = 0\nfor k in range(3):\n    total = total * 2 + (a > k) * b\np = np.mean(total)"),
+        ("entries", "n = 0\nfor x, y in zip(a, b):\n    n += x * y\np = n / N"),
+    ],
+)
+def test_the_answer_is_what_numpy_makes_of_all_games(draws, working):
+    drawing, arrays = DRAWS[draws]
+    exec(working, names := {"np": np, "N": len(ALL_GAMES), **{x: each.copy() for x, each in arrays.items()}})
+    solution = solve(script(f"{drawing}\n{working}\nprint(p)"))
+    assert solution.method == "exact"
+    assert float(solution.value) == pytest.approx(names["p"])
+
+
+def test_each_figure_is_a_result_under_its_own_name():
+    solution = solve(
+        script("""
+            import matplotlib.pyplot as plt
+            def estimate(trials):
+                total = np.random.randint(1, 7, trials) + np.random.randint(1, 7, trials)
+                sevens = np.mean(total == 7)
+                misses = 1 - np.mean(total > 9)
+                plt.hist(total, bins=11)
+                return sevens, misses
+            print(estimate(N))
+            """)
+    )
+    assert list(solution.results) == ["sevens", "total > 9", "total"]
+    assert solution.check(games=300, seed=1).agrees
+
+
+@pytest.mark.parametrize(
+    "working",
+    [
+        "print((walk := np.cumsum(a)).max())",
+        "walk = np.cumsum(a)\nprint(walk.max())",
+        "p = np.mean(a[1:] == a[:-1])",
+        "p = np.mean(a > a.mean())",
+        "middle = a.mean()\np = np.mean(a > middle)",
+        "p = np.mean(np.sort(a) == b)",
+        "p = np.mean(a[b] == 1)",
+        "np.random.shuffle(a)\np = np.mean(a == b)",
+        "same = a\nsame += 1\np = np.mean(a == b)",
+        "won = a.sum() > b.sum()",
+        "p = np.mean(a == np.random.randint(1, 4))",
+        "p = np.mean(a == np.random.choice(N, N, replace=False))",
+    ],
+)
+def test_arrays_whose_entries_affect_each_other_are_refused(working):
+    with pytest.raises(InputError, match="no trial loop"):
+        excerpt(Source(script(f"{DRAWS['entries'][0]}\n{working}")))
+
+
+def test_the_many_draws_of_one_game_stay_together():
+    found = excerpt(
+        Source(
+            script("""
+                def share_of_heads():
+                    return np.random.randint(0, 2, 1000).mean()
+                shares = [share_of_heads() for _ in range(N)]
+                """)
+        )
+    )
+    assert found.title == "share_of_heads"
+    assert "_numpy" not in "".join(map(ast.unparse, found.statements))
