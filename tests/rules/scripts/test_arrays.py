@@ -25,7 +25,7 @@ DRAWS = {
 
 
 def script(text):
-    return "import numpy as np\nN = 1000\n" + textwrap.dedent(text).lstrip("\n")
+    return "import numpy as np\nN = 10_000\n" + textwrap.dedent(text).lstrip("\n")
 
 
 @pytest.mark.parametrize(
@@ -44,6 +44,7 @@ def script(text):
         ("entries", "p = np.mean(~(a > b) & (c != 2))"),
         ("entries", "p = np.mean((a > 1) + (b > 1))"),
         ("entries", "p = np.mean((a + b)[a >= c])"),
+        ("entries", "def gain(x, y):\n    return np.where(x > y, x, -1)\np = gain(b, a).mean()"),
         ("entries", "p = len(a[a > b]) / N"),
         ("entries", "pay = np.zeros(N)\npay[a == b] = 5\npay[a > c] -= c[a > c]\np = pay.mean()"),
         ("entries", "prizes = np.array([0, 1, 5, 20])\np = np.where(a > b, prizes[c], -1).mean()"),
@@ -94,7 +95,7 @@ def test_each_figure_is_a_result_under_its_own_name():
     ],
 )
 def test_arrays_whose_entries_affect_each_other_are_refused(working):
-    with pytest.raises(InputError, match="no trial loop"):
+    with pytest.raises(InputError, match=r"line 3: this draws many games at once"):
         excerpt(Source(script(f"{DRAWS['entries'][0]}\n{working}")))
 
 

@@ -495,6 +495,19 @@ def test_a_helper_without_chance_is_not_taken_for_the_game():
             """)
 
 
+def test_the_throw_of_a_die_is_not_taken_for_the_game_that_it_is_a_step_of():
+    with pytest.raises(InputError, match="choose from --game throw, --game race"):
+        cut("""
+            def race():
+                square = turns = 0
+                while square < 20:
+                    square, turns = square + throw(), turns + 1
+                return turns
+            def throw():
+                return random.randint(1, 6)
+            """)
+
+
 def test_a_parameter_that_is_never_read_needs_no_value():
     found = cut("def play(_):\n    return random.randint(1, 6)\nresults = list(map(play, range(N)))")
     assert set(played(found)) == {1, 2, 3, 4, 5, 6}

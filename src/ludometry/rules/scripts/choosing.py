@@ -276,12 +276,24 @@ class Finder:
             return False
         if not self.script.calls_of(function) and any(map(self._only_collects, own)):
             return False
+        if any(self._is_a_step(call) for call in self.script.calls_of(function)):
+            return False
         run = [line for line in self.script.module.body if not isinstance(line, trees.DEFINITIONS)]
         loops = [loop for loop in self.trials if self.script.is_run(loop.node) and loop not in own]
         parts = set(self.effects.reached(function))
         others = [loop for loop in loops if self.script.scope(loop.node) not in parts]
         is_played = not self.effects.has_chance(run) or function in self.effects.reached(run)
         return (is_played or not others) and all(self._plays_once(loop, function) for loop in others)
+
+    def _is_a_step(self, call: ast.Call) -> bool:
+        """Whether a call is only a part of what may be the game, as the throw of a die is."""
+        around, scope = self.script.around(call), self.script.scope(call)
+        if any(isinstance(node, ast.While) for node in around):
+            return not any(loop.node in around for loop in self.loops) and not self.effects.asks_user(
+                around[:-1]
+            )
+        is_in_trial = any(loop.node in around for loop in self.loops)
+        return isinstance(scope, ast.FunctionDef) and trees.gives_result(scope) and not is_in_trial
 
     def _only_collects(self, loop: Loop) -> bool:
         """Whether a loop lists the results of another function, as often as a parameter says."""

@@ -19,6 +19,10 @@ from ludometry.rules.scripts.trials import Loop
 from ludometry.rules.scripts.ways import Script, with_named
 
 _NONE: Mapping[str, str] = MappingProxyType({})
+_ALL_AT_ONCE = (
+    "this draws many games at once, and what the script does with them cannot be told game by game;"
+    " write one game as a function"
+)
 
 
 @dataclass(frozen=True)
@@ -71,28 +75,47 @@ def excerpt(source: Source, game: str | int | None = None, named: Mapping[str, s
     """
     module = source.parse()
     try:
-        finder = Finder(_script_of(module))
-        choice = finder.choice(game)
-        if isinstance(choice.game, Loop) or choice.loop:
-            from ludometry.rules.scripts.loops import trial_of
-
-            if trial := trial_of(source, finder.script, choice, named):
-                statements, constants = _with_constants(source, trial.body)
-                name, result_name = trial.game.function.name, trial.game.result_name
-                return Excerpt(statements, name, trial.title, trial.remark, result_name, True, constants)
-        assert isinstance(choice.game, ast.FunctionDef)
-        return _of_function(source, finder, choice.game, choice.reason, named)
+        script, large_draws = _script_of(module)
+        try:
+            found = _of_script(source, Finder(script), game, named)
+        except InputError:
+            if large_draws and game is None and not Finder(script).trials:
+                raise source.error(_ALL_AT_ONCE, large_draws[0]) from None
+            raise
     except RecursionError:
         raise InputError("these rules are nested too deeply; split them up") from None
+    kept = (
+        {(x.lineno, x.col_offset) for x in trees.walk(found.statements) if isinstance(x, ast.Call)}
+        if large_draws
+        else ()
+    )
+    for draw in large_draws:
+        if (draw.lineno, draw.col_offset) in kept:
+            raise source.error(_ALL_AT_ONCE, draw)
+    return found
 
 
-def _script_of(module: ast.Module) -> Script:
+def _script_of(module: ast.Module) -> tuple[Script, list[ast.Call]]:
+    """Also gives the draws of many games at once that could not be taken apart."""
     script = Script(tidied(module))
     if any(name.partition(".")[0] == "numpy" for name in script.effects.outside.imports.values()):
         from ludometry.rules.scripts.vectors import with_loops_for_arrays
 
         return with_loops_for_arrays(script)
-    return script
+    return script, []
+
+
+def _of_script(source: Source, finder: Finder, game: str | int | None, named: Mapping[str, str]) -> Excerpt:
+    choice = finder.choice(game)
+    if isinstance(choice.game, Loop) or choice.loop:
+        from ludometry.rules.scripts.loops import trial_of
+
+        if trial := trial_of(source, finder.script, choice, named):
+            statements, constants = _with_constants(source, trial.body)
+            name, result_name = trial.game.function.name, trial.game.result_name
+            return Excerpt(statements, name, trial.title, trial.remark, result_name, True, constants)
+    assert isinstance(choice.game, ast.FunctionDef)
+    return _of_function(source, finder, choice.game, choice.reason, named)
 
 
 def _of_function(

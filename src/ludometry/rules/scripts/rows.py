@@ -192,6 +192,8 @@ class Narrower:
     def _called(self, node: ast.Call) -> Narrowed:
         if any(map(self.is_count, lengths_drawn(node, self.effects))):
             return self._drawn(node)
+        if written_out := self._written_out(node):
+            return self.narrowed(written_out)
         name, call = self.as_function(node)
         if (
             trees.dotted(node.func) == "abs"
@@ -208,6 +210,24 @@ class Narrower:
         if name in (*_FOLD_A_ROW, *_KEEP_A_ROW) and call.args and (name != "sort" or call is node):
             return self.along_rows(name, call, node)
         raise MixesGamesError
+
+    def _written_out(self, call: ast.Call) -> ast.expr | None:
+        """The value of a call, if its function is a formula in nothing but its parameters and modules."""
+        match self.effects.reached(call.func) if isinstance(call.func, ast.Name) else []:
+            case [ast.FunctionDef(_, parameters, [ast.Return(ast.expr() as formula)], [])]:
+                names = trees.parameters(parameters)
+            case _:
+                return None
+        is_plain = len(names) == len(parameters.args) == len(call.args) and not call.keywords
+        has_scopes = any(isinstance(x, (ast.Lambda, *trees.COMPREHENSIONS)) for x in trees.walk(formula))
+        is_closed = trees.mentioned(formula) <= {*names, *self.effects.outside.imports}
+        if not is_plain or has_scopes or not is_closed or self.effects.has_chance(call.args):
+            return None
+        values, holder = dict(zip(names, call.args, strict=True)), ast.Expr(trees.copied(formula))
+        trees.replace_within(
+            holder, lambda x: trees.copied(values[x.id]) if getattr(x, "id", "") in values else None
+        )
+        return holder.value
 
     def along_rows(self, name: str, call: ast.Call, at: ast.expr) -> Narrowed:
         """A function such as `sum(dice, axis=1)`, which works on the row of each game."""

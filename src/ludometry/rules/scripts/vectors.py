@@ -17,27 +17,44 @@ from ludometry.rules.scripts.trees import statements
 from ludometry.rules.scripts.trials import ROW, UNNAMED, UNNUMBERED, number
 from ludometry.rules.scripts.ways import Script
 
+_TOO_MANY_DRAWS = 10_000
 _MIND_THE_ORDER = ("cumsum", "cumprod", "diff", "accumulate", "groupby", "convolve", "reshape")
 
 
-def with_loops_for_arrays(script: Script) -> Script:
-    """The script itself if it has no such arrays. Otherwise its module is changed, and read anew."""
-    draws = [node for node in script.nodes if lengths_drawn(node, script.effects)]
+def with_loops_for_arrays(script: Script) -> tuple[Script, list[ast.Call]]:
+    """The script itself if it has no such arrays. Otherwise its module is changed, and read anew.
+
+    Also gives the draws that are too large to be a part of one game, and yet got no loop.
+    """
+    draws = [x for x in script.nodes if isinstance(x, ast.Call) and lengths_drawn(x, script.effects)]
     if not draws or NUMPY in (getattr(node, "id", "") for node in script.nodes):
-        return script
+        return script, []
     finder, taken = Finder(script), set[ast.AST]()
     batches: list[tuple[list[ast.stmt], _Batch]] = []
-    for draw in sorted(draws, key=lambda node: (getattr(node, "lineno", 0), getattr(node, "col_offset", 0))):
-        if draw not in taken and not _is_part_of_a_game(finder, draw) and (found := _batch_of(finder, draw)):
+    for draw in sorted(draws, key=lambda node: (node.lineno, node.col_offset)):
+        if draw in taken or _is_part_of_a_game(finder, draw):
+            taken.add(draw)
+        elif found := _batch_of(finder, draw):
+            block, batch = found
             batches.append(found)
-            lines = found[1].lines
-            taken.update(trees.walk(found[0][found[0].index(lines[0]) : found[0].index(lines[-1]) + 1]))
+            taken.update(trees.walk(block[block.index(batch.lines[0]) : block.index(batch.lines[-1]) + 1]))
+    left = [
+        x
+        for x in draws
+        if x not in taken and any((n or 0) >= _TOO_MANY_DRAWS for n in _counts(script, x).values())
+    ]
     for block, batch in reversed(batches):
         batch.put_into(block)
     if not batches:
-        return script
+        return script, left
     script.module.body[:0] = statements(f"import numpy as {NUMPY}", batches[0][1].lines[0])
-    return Script(script.module)
+    return Script(script.module), left
+
+
+def _counts(script: Script, draw: ast.AST) -> dict[ast.expr, float | None]:
+    """The lengths of a draw, each with its value if the script fixes that."""
+    way = script.way_to(draw)
+    return {each: number(way.copies[each], way.set_up) for each in lengths_drawn(draw, script.effects)}
 
 
 def _is_part_of_a_game(finder: Finder, draw: ast.AST) -> bool:
@@ -51,9 +68,7 @@ def _is_part_of_a_game(finder: Finder, draw: ast.AST) -> bool:
 
 def _batch_of(finder: Finder, draw: ast.AST) -> tuple[list[ast.stmt], "_Batch"] | None:
     """The games that begin with a draw, and the block in which they are played."""
-    script = finder.script
-    way = script.way_to(draw)
-    counts = {each: number(way.copies[each], way.set_up) for each in lengths_drawn(draw, script.effects)}
+    script, counts = finder.script, _counts(finder.script, draw)
     enough = [each for each, known in counts.items() if known is None or known >= FEW_TRIALS]
     named = [each for each in enough if NAMES_OF_COUNTS.search(ast.unparse(each))]
     lines = [node for node in script.around(draw)[:-1] if isinstance(node, ast.stmt)]

@@ -43,11 +43,16 @@ class _OrderBlindLuck(Luck):
     def note_shuffle(self, cards: Any) -> None:
         self.just_shuffled, self._as_shuffled, self._state = cards, list(cards), self.getstate()
 
+    @property
+    def has_just_shuffled(self) -> bool:
+        cards = self.just_shuffled
+        if not isinstance(cards, list) or self._state != self.getstate():
+            return False
+        return list(map(id, cards)) == list(map(id, self._as_shuffled))
+
     def start(self, seed: int) -> None:
         """A shuffle that was the last thing to happen belongs to the game that comes, so it is done anew."""
-        cards = self.just_shuffled
-        is_last = isinstance(cards, list) and self._state == self.getstate()
-        if cards and is_last and list(map(id, cards)) == list(map(id, self._as_shuffled)):
+        if (cards := self.just_shuffled) and self.has_just_shuffled:
             cards.sort(key=portrait)
             Random(-seed - 0.5).shuffle(cards)
         self.just_shuffled = None
@@ -59,11 +64,19 @@ class _Copy:
 
     def __init__(self, source: Source, excerpt: Excerpt, given: Mapping[str, Any]) -> None:
         self._luck = _OrderBlindLuck()
+        self.shuffles_ahead = False
+        """Whether games end by shuffling for the next. Only then is a shuffle in the set-up such a one."""
         self.player = Player(source, excerpt, given, self._luck)
 
     def set_up(self) -> None:
         self._luck.start(0)
         self._game = self.player.set_up()
+        if not self.shuffles_ahead:
+            self._luck.just_shuffled = None
+
+    @property
+    def has_just_shuffled(self) -> bool:
+        return self._luck.has_just_shuffled
 
     def result(self, number: int) -> Any:
         self._luck.start(number)
@@ -102,6 +115,7 @@ def _first_difference(used: _Copy, fresh: _Copy) -> int | None:
             return None
         if result != used.result(number):
             return number
+        fresh.shuffles_ahead |= used.has_just_shuffled
         if number <= _GAMES_WITHOUT_MEMORY and not has_memory:
             has_memory = used.state(in_order=False) != fresh.state(in_order=False)
         if (not has_memory and number > _GAMES_WITHOUT_MEMORY) or fresh.player.steps > _MOST_STEPS:
