@@ -463,6 +463,41 @@ def test_games_are_not_judged_in_their_pass_where_that_would_differ(dealing, jud
     assert cut(text).result_name == "hands"
 
 
+@pytest.mark.parametrize(
+    "taking",
+    [
+        "ends = [walk[-1] for walk in walks]",
+        "ends = np.array(walks)[:, -1]",
+        "by_step = np.transpose(np.array(walks)); ends = by_step[-1, :]",
+        "table = np.array(walks); ends = table.T[2]",
+    ],
+)
+def test_of_whole_walks_only_the_step_that_is_looked_at_is_the_result(taking):
+    text = f"""
+        import numpy as np
+        walks = []
+        for _ in range(N):
+            walk = [0]
+            for _ in range(3):
+                walk.append(walk[-1] + random.randint(1, 6))
+            walks.append(walk)
+        {taking}
+        """
+    found = cut(text)
+    assert (found.result_name, played(found)) == ("ends", list(run_whole(text)["ends"]))
+
+
+def test_a_loop_over_ever_more_games_is_no_trial():
+    found = cut("""
+        def estimate(trials):
+            return sum(random.random() < 0.5 for _ in range(trials)) / trials
+        shares = []
+        for games in range(1, N + 1):
+            shares.append(estimate(games))
+        """)
+    assert found.title == "the loop on line 4"
+
+
 def test_a_length_without_a_bound_keeps_its_distribution():
     found = cut("""
         def throws():

@@ -94,6 +94,8 @@ class Finder:
     def _is_sweep(self, loop: Loop) -> bool:
         """Whether a loop runs another with many passes, for each value of its own variable."""
         inner = [each for each in self.loops if self.repeats(loop, each.node)]
+        if any(self._is_told_its_count(each, loop) for each in inner):
+            return True
         shown = [
             node
             for node in trees.walk(loop.body)
@@ -109,6 +111,15 @@ class Finder:
             and not self._is_named_so(loop)
             and any(self._is_driver(each) or self._is_named_so(each) for each in inner)
         )
+
+    def _is_told_its_count(self, inner: Loop, outer: Loop) -> bool:
+        """Whether a trial is run with ever more games, as for a plot of convergence."""
+        scope, counts = self.script.scope(inner.node), [inner.count]
+        if isinstance(scope, ast.FunctionDef) and scope is not self.script.scope(outer.node):
+            calls = [call for call in self.script.calls_of(scope) if call in trees.walk(outer.body)]
+            given = self.script.arguments(scope, calls[:1]).get(trees.dotted(inner.count))
+            counts = [given] if given and calls else []
+        return outer.index in trees.mentioned(counts) and self._is_named_so(inner)
 
     def count(self, loop: Loop) -> float | None:
         if loop.node not in self._counts:

@@ -115,11 +115,17 @@ def _of_script(source: Source, finder: Finder, game: str | int | None, named: Ma
             name, result_name = trial.game.function.name, trial.game.result_name
             return Excerpt(statements, name, trial.title, trial.remark, result_name, True, constants)
     assert isinstance(choice.game, ast.FunctionDef)
-    return _of_function(source, finder, choice.game, choice.reason, named)
+    return _of_function(source, finder, choice.game, choice.reason, named, is_named=game is not None)
 
 
 def _of_function(
-    source: Source, finder: Finder, function: ast.FunctionDef, reason: str | None, named: Mapping[str, str]
+    source: Source,
+    finder: Finder,
+    function: ast.FunctionDef,
+    reason: str | None,
+    named: Mapping[str, str],
+    *,
+    is_named: bool,
 ) -> Excerpt:
     call = call_of(source, finder, function)
     call = _without_unread_parameters(finder, call, function)
@@ -146,7 +152,8 @@ def _of_function(
     statements, constants = _with_constants(source, body)
     remark = f"The game is {name}" + (f", as line {call.line} calls it" if call.line else "")
     remark += f", since {reason}." if reason else "."
-    is_plain = not (reason or call.line)
+    is_a_guess = finder.effects.outside.is_script and not is_named and len(finder.script.functions) > 1
+    is_plain = not (reason or call.line or is_a_guess)
     return Excerpt(
         statements,
         game.name,

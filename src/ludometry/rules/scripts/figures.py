@@ -105,6 +105,8 @@ class Figures:
                 raise MixesGamesError
             array, template = variables[0], "x.item()"
         label = trees.as_written(ast.unparse(array))[:_LONGEST_LABEL]
+        if self._narrower.draws(array):
+            label = "result"
         if shape.is_filtered and name in (*_SUMS, *_SIZES):
             label = f"{'sum' if name == 'sum' else 'count'} of {label}"
         is_divided = any(isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div) for node in around)

@@ -14,6 +14,7 @@ from ludometry.rules.scripts.trials import Loop
 from ludometry.rules.scripts.ways import Script, Way
 
 _ITEM = f"item{trees.MARK}00"
+_SAY_NOTHING = ("len", "print", "plot")
 
 
 def fused(script: Script, way: Way, node: ast.AST, loop: Loop) -> tuple[list[ast.stmt], Loop] | None:
@@ -123,17 +124,24 @@ class _Fusion:
         self.judging: list[ast.stmt] = []
         self._late: set[str] = set()
         """What has its value only once all games are played."""
+        self._tables: dict[str, bool] = {}
+        """The arrays that are made of the list, each with whether it is transposed."""
 
     def take(self, line: ast.stmt, name: str) -> bool:
         """False if this statement keeps the two apart."""
         body = [*self._loop.body, *self.judging]
         effects = Effects([*self._before, *self.set_up, *body, line])
         of_games = trees.bound(body) | effects.changes(body) | self._late | {name, self._loop.index}
-        if judging := _judging(trees.copied(line), name):
+        self._tables[name] = False
+        if (sides := trees.assignment(line)) and (is_turned := self._as_table(sides[1])) is not None:
+            self._tables[sides[0]] = is_turned
+            self._late.add(sides[0])
+            return True
+        if judging := self._column(line) or _judging(trees.copied(line), name):
             read = trees.read_first(judging, {_ITEM}).keys() | effects.shared(judging)
             self.judging += judging
             return not (read - {_ITEM}) & of_games
-        if name in effects.reads(line) and not _only_counts(line, name, effects):
+        if not all(_only_counts(line, each, effects) for each in effects.reads(line) & self._tables.keys()):
             return False
         changed = trees.bound(line) | (
             set() if isinstance(line, trees.DEFINITIONS) else effects.changes(line)
@@ -148,12 +156,42 @@ class _Fusion:
             self.set_up.append(line)
         return True
 
+    def _as_table(self, value: ast.expr) -> bool | None:
+        """Whether an array of the list is transposed. None if this is no such array."""
+        match value:
+            case ast.Name(name):
+                return self._tables.get(name)
+            case ast.Call(ast.Attribute(_, "array" | "asarray"), [inner], []):
+                return self._as_table(inner)
+            case (
+                ast.Call(ast.Attribute(_, "transpose"), [inner], [])
+                | ast.Call(ast.Attribute(inner, "transpose"), [], [])
+                | ast.Attribute(inner, "T")
+            ):
+                return None if (is_turned := self._as_table(inner)) is None else not is_turned
+        return None
+
+    def _column(self, line: ast.stmt) -> list[ast.stmt]:
+        """One game's part in `ends = walks[:, -1]`."""
+        match line:
+            case ast.Assign([ast.Name(name)], ast.Subscript(table, key)):
+                is_turned = self._as_table(table)
+            case _:
+                return []
+        keys = [ast.unparse(each) for each in getattr(key, "elts", [key])]
+        across, place = [*keys, ":"][1::-1] if is_turned else [*keys, ""][:2]
+        if is_turned is None or across != ":" or not place.removeprefix("-").isdigit():
+            return []
+        return statements(f"x.append(y[{place}])", line, x=_result_named(name), y=_ITEM)
+
+
+def _result_named(name: str) -> str:
+    return f"{trees.as_written(name)}{trees.MARK}000"
+
 
 def _only_counts(line: ast.stmt, name: str, effects: Effects) -> bool:
-    """Whether a statement takes no more than the length of a list, or prints it."""
-    calls = [
-        x for x in trees.walk(line) if isinstance(x, ast.Call) and trees.dotted(x.func) in ("len", "print")
-    ]
+    """Whether a statement takes no more than the length of a list, or prints it or plots it as lines."""
+    calls = [x for x in trees.walk(line) if isinstance(x, ast.Call) and trees.called(x) in _SAY_NOTHING]
     uses = {each for each in trees.outer_names(line) if each.id == name}
     return uses <= {each for call in calls for each in call.args} and name not in effects.shared(line)
 
@@ -168,6 +206,10 @@ def _judging(line: ast.stmt, name: str) -> list[ast.stmt]:
                 line, lambda x: trees.expression("x", x, x=_ITEM) if _is_entry(x, name, index) else None
             )
             found = [] if index in trees.mentioned(line.body) else line.body
+        case ast.Assign([ast.Name(ends)], ast.ListComp(ast.Subscript(ast.Name(item), key), [each])) if (
+            ast.unparse(each) == f" for {item} in {name}" and not trees.mentioned(key)
+        ):
+            found = statements("x.append(y[k])", line, x=_result_named(ends), y=_ITEM, k=key)
         case ast.Assign([ast.Name(total)], ast.BinOp(value, ast.Div(), by)) if _is_length(by, name):
             found = _summed(value, name, total)
         case ast.Assign([ast.Name(total)], value):
@@ -199,7 +241,7 @@ def _summed(value: ast.expr, name: str, total: str) -> list[ast.stmt]:
             [],
         ) if trees.dotted(each.iter) == name:
             amount = item if taker == "sum" else trees.constant(1, value)
-            step = statements("x += y", value, x=f"{trees.as_written(total)}{trees.MARK}000", y=amount)
+            step = statements("x += y", value, x=_result_named(total), y=amount)
             for test in reversed(each.ifs):
                 step = [ast.copy_location(ast.If(test, step, []), test)]
             step = [*statements("x = y", value, x=each.target, y=_ITEM), *step]

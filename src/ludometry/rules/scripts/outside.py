@@ -12,7 +12,7 @@ EXITS = ("exit", "quit", "_exit", "abort")
 _OF_CHANCE = frozenset({"random", "numpy"})
 _FOR_SHOW = frozenset(
     {"time", "timeit", "logging", "warnings", "pprint", "tqdm", "rich", "colorama", "termcolor", "tabulate"}
-    | {"matplotlib", "seaborn", "plotly", "IPython", "argparse"}
+    | {"matplotlib", "seaborn", "plotly", "IPython", "argparse", "atexit"}
 )
 _OF_THE_SYSTEM = frozenset({"sys", "os"})
 _QUESTIONS = ("sys.argv", "sys.stdin", "os.environ", "os.getenv")

@@ -32,10 +32,16 @@ def portrait(value: Any, *, in_order: bool = True) -> str:
         if isinstance(value, list | deque | np.ndarray | AbstractSet | Bag | tuple):
             items = tuple.__iter__(value) if isinstance(value, tuple) else value
             parts = [of(each, depth + 1) for each in items if left > 0]
-            return f"[{','.join(parts if in_order or isinstance(value, tuple) else sorted(parts))}]"
+            listed = ",".join(parts if in_order or isinstance(value, tuple) else sorted(parts))
+            return f"[{listed}]" if left > 0 else f"[{listed} of {_length(value)}]"
         if isinstance(value, dict) or is_own(type(value)):
             entries = value if isinstance(value, dict) else vars(value)
             return type(value).__name__ + of(list(entries.items()), depth - 1)
         return repr(value) if isinstance(value, Number | np.generic | Card | range) else ""
 
     return of(value, 0)
+
+
+def _length(items: Any) -> int:
+    """A class of the rules may have a `__len__`, which must not run."""
+    return 0 if is_own(type(items)) else len(items)
