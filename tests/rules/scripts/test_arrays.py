@@ -16,6 +16,11 @@ ALL_GAMES = np.array(list(product([1, 2, 3], repeat=3)))
 DRAWS = {
     "rows": ("dice = np.random.randint(1, 4, size=(N, 3))", {"dice": ALL_GAMES}),
     "columns": ("dice = np.random.default_rng(1).integers(1, 4, (3, N))", {"dice": ALL_GAMES.T}),
+    "a helper": (
+        "def roll(games, sides=3):\n    return np.random.randint(1, sides + 1, games)\n"
+        "a = roll(N)\nb = roll(games=N)\nc = roll(N)",
+        dict(zip("abc", ALL_GAMES.T, strict=True)),
+    ),
     "entries": (
         "a = np.random.randint(1, 4, N)\nb = np.random.choice([1, 2, 3], size=N)\n"
         "c = np.random.randint(1, 4, N)",
@@ -45,6 +50,7 @@ def script(text):
         ("entries", "p = np.mean((a > 1) + (b > 1))"),
         ("entries", "p = np.mean((a + b)[a >= c])"),
         ("entries", "def gain(x, y):\n    return np.where(x > y, x, -1)\np = gain(b, a).mean()"),
+        ("a helper", "p = np.mean(a + b > c)"),
         ("entries", "p = len(a[a > b]) / N"),
         ("entries", "pay = np.zeros(N)\npay[a == b] = 5\npay[a > c] -= c[a > c]\np = pay.mean()"),
         ("entries", "prizes = np.array([0, 1, 5, 20])\np = np.where(a > b, prizes[c], -1).mean()"),
@@ -83,6 +89,7 @@ def test_each_figure_is_a_result_under_its_own_name():
         "print((walk := np.cumsum(a)).max())",
         "walk = np.cumsum(a)\nprint(walk.max())",
         "p = np.mean(a[1:] == a[:-1])",
+        "print(a.mean(), np.mean(a[1:] == a[:-1]))",
         "p = np.mean(a > a.mean())",
         "middle = a.mean()\np = np.mean(a > middle)",
         "p = np.mean(np.sort(a) == b)",

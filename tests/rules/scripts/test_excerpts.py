@@ -454,6 +454,10 @@ def test_a_loop_up_to_a_score_is_no_trial():
         ("hands.append(last := random.sample(deck, 2))", "for hand in hands: total += hand == last"),
         ("hands.append(random.sample(deck, 2))", "n = len(hands)\nfor hand in hands: total += hand[0] * n"),
         ("hands.append(random.sample(deck, 2))", "for hand in hands: total += max(total, hand[0])"),
+        (
+            "hands.append(random.sample(deck, 2))",
+            "n = sum(x[0] for x in hands)\nm = sum(n in x for x in hands)",
+        ),
         ("random.shuffle(deck); hands.append(deck)", "for hand in hands: total += hand[0]"),
         ("if random.random() < 0.5: hands.append(deck[:])", "for hand in hands: total += hand[0]"),
     ],

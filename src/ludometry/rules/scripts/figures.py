@@ -14,6 +14,7 @@ _OF_THE_DISTRIBUTION = (
     *("std", "var", "median", "percentile", "quantile", "min", "max", "amin", "amax", "unique", "bincount"),
     *("histogram", "Counter", "hist", "histplot", "countplot", "distplot"),
 )
+_FIGURES = (*_MEANS, *_SUMS, "min", "max", "median", "std", "var")
 _BUILT_IN = ("sum", "min", "max", "len", "Counter")
 _SIZES = ("len", "size", "shape")
 _LONGEST_LABEL = 60
@@ -56,7 +57,8 @@ class Figures:
             try:
                 yield from self._of(node, *narrowed, is_shown)
             except MixesGamesError:
-                if not is_shown:
+                # To show some of the games is no figure, but to show their mean is one.
+                if not is_shown or any(trees.called(x) in _FIGURES for x in self._around(node)):
                     raise
             return
         if isinstance(node, ast.Name) or (self._narrower.draws(node) and not self._has_parts(node)):

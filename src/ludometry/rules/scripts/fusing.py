@@ -140,6 +140,7 @@ class _Fusion:
         if judging := self._column(line) or _judging(trees.copied(line), name):
             read = trees.read_first(judging, {_ITEM}).keys() | effects.shared(judging)
             self.judging += judging
+            self._late |= trees.bound(line)
             return not (read - {_ITEM}) & of_games
         if not all(_only_counts(line, each, effects) for each in effects.reads(line) & self._tables.keys()):
             return False

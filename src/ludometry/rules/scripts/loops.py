@@ -44,7 +44,10 @@ def trial_of(source: Source, script: Script, choice: Choice, named: Mapping[str,
         return None
     game = game_of(source, with_named(way.set_up, named), own, reported)
     if loop.index == ROW:
-        return _trial(source, game, way, title, f"one of those that line {line} draws at once", None)
+        what = f"one of those that line {line} draws at once"
+        if loop.node.end_lineno != line:
+            what += f", up to line {loop.node.end_lineno}"
+        return _trial(source, game, way, title, what, None)
     if loop.counting and loop.counting.steps and 0 in sinks.times(loop.counting.steps, loop.body):
         return _trial(source, game, way, title, f"what {title} does until it counts one more", None)
     return _trial(source, game, way, title, f"one pass of {title}", choice.reason)

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from ludometry.rules.scripts import trees
 from ludometry.rules.scripts.effects import Effects
+from ludometry.rules.scripts.formulas import written_out
+from ludometry.rules.scripts.ways import Script
 
 NUMPY = "_numpy"
 """The name under which narrowed code knows numpy."""
@@ -79,8 +81,8 @@ def argument(call: ast.Call, place: int, name: str) -> ast.expr | None:
 class Narrower:
     """For the arrays that are `count` long. `shapes` has the variables that hold such arrays."""
 
-    def __init__(self, count: ast.expr, effects: Effects) -> None:
-        self.count, self.effects = count, effects
+    def __init__(self, count: ast.expr, script: Script) -> None:
+        self.count, self._script, self.effects = count, script, script.effects
         self.shapes: dict[str, Shape] = {}
 
     def is_count(self, length: ast.expr) -> bool:
@@ -192,8 +194,9 @@ class Narrower:
     def _called(self, node: ast.Call) -> Narrowed:
         if any(map(self.is_count, lengths_drawn(node, self.effects))):
             return self._drawn(node)
-        if written_out := self._written_out(node):
-            return self.narrowed(written_out)
+        formula = written_out(self._script, node) if node in self._script.parents else None
+        if formula:
+            return self.narrowed(formula)
         name, call = self.as_function(node)
         if (
             trees.dotted(node.func) == "abs"
@@ -210,24 +213,6 @@ class Narrower:
         if name in (*_FOLD_A_ROW, *_KEEP_A_ROW) and call.args and (name != "sort" or call is node):
             return self.along_rows(name, call, node)
         raise MixesGamesError
-
-    def _written_out(self, call: ast.Call) -> ast.expr | None:
-        """The value of a call, if its function is a formula in nothing but its parameters and modules."""
-        match self.effects.reached(call.func) if isinstance(call.func, ast.Name) else []:
-            case [ast.FunctionDef(_, parameters, [ast.Return(ast.expr() as formula)], [])]:
-                names = trees.parameters(parameters)
-            case _:
-                return None
-        is_plain = len(names) == len(parameters.args) == len(call.args) and not call.keywords
-        has_scopes = any(isinstance(x, (ast.Lambda, *trees.COMPREHENSIONS)) for x in trees.walk(formula))
-        is_closed = trees.mentioned(formula) <= {*names, *self.effects.outside.imports}
-        if not is_plain or has_scopes or not is_closed or self.effects.has_chance(call.args):
-            return None
-        values, holder = dict(zip(names, call.args, strict=True)), ast.Expr(trees.copied(formula))
-        trees.replace_within(
-            holder, lambda x: trees.copied(values[x.id]) if getattr(x, "id", "") in values else None
-        )
-        return holder.value
 
     def along_rows(self, name: str, call: ast.Call, at: ast.expr) -> Narrowed:
         """A function such as `sum(dice, axis=1)`, which works on the row of each game."""

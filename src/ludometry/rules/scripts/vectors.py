@@ -12,6 +12,7 @@ from math import inf
 from ludometry.rules.scripts import trees
 from ludometry.rules.scripts.choosing import FEW_TRIALS, MANY_TRIALS, NAMES_OF_COUNTS, Finder
 from ludometry.rules.scripts.figures import Figures
+from ludometry.rules.scripts.formulas import written_out
 from ludometry.rules.scripts.rows import NUMPY, MixesGamesError, Narrower, Shape, lengths_drawn, narrow_name
 from ludometry.rules.scripts.trees import statements
 from ludometry.rules.scripts.trials import ROW, UNNAMED, UNNUMBERED, number
@@ -26,6 +27,7 @@ def with_loops_for_arrays(script: Script) -> tuple[Script, list[ast.Call]]:
 
     Also gives the draws that are too large to be a part of one game, and yet got no loop.
     """
+    script = _with_draws_written_out(script)
     draws = [x for x in script.nodes if isinstance(x, ast.Call) and lengths_drawn(x, script.effects)]
     if not draws or NUMPY in (getattr(node, "id", "") for node in script.nodes):
         return script, []
@@ -49,6 +51,28 @@ def with_loops_for_arrays(script: Script) -> tuple[Script, list[ast.Call]]:
         return script, left
     script.module.body[:0] = statements(f"import numpy as {NUMPY}", batches[0][1].lines[0])
     return Script(script.module), left
+
+
+def _with_draws_written_out(script: Script) -> Script:
+    """`roll(trials) + roll(trials)` must be seen as two draws, though the script has only one."""
+    formulas: dict[ast.AST, ast.expr] = {}
+    for function in script.functions.values():
+        if len(function.body) != 1 or not any(lengths_drawn(x, script.effects) for x in trees.walk(function)):
+            continue
+        for call in script.calls_of(function):
+            if not (formula := written_out(script, call)):
+                continue
+            way = script.way_to(call)
+            counts = [
+                number(way.copies[x], way.set_up) for x in (*call.args, *(k.value for k in call.keywords))
+            ]
+            if any((count or 0) >= MANY_TRIALS for count in counts):
+                formulas[call] = formula
+    finder = Finder(script)
+    if not formulas or any(finder.repeats(loop, call) for loop in finder.loops for call in formulas):
+        return script
+    trees.replace_within(script.module, formulas.get)
+    return Script(script.module)
 
 
 def _counts(script: Script, draw: ast.AST) -> dict[ast.expr, float | None]:
@@ -95,7 +119,7 @@ class _Batch:
 
     def __init__(self, script: Script, count: ast.expr, *, is_named_so: bool) -> None:
         self._script, self._effects, self._is_named_so = script, script.effects, is_named_so
-        self._narrower = Narrower(count, script.effects)
+        self._narrower = Narrower(count, script)
         self.lines: list[ast.stmt] = []
         self._game: list[ast.stmt] = []
         self._results: dict[str, str] = {}
@@ -345,6 +369,7 @@ class _Batch:
             games = trees.expression("range(n)", first, n=trees.copied(self._narrower.count))
             row = ast.copy_location(ast.Name(ROW, ast.Store()), first)
             loop = ast.copy_location(ast.For(row, games, body, []), first)
+            loop.end_lineno, loop.end_col_offset = last.end_lineno, last.end_col_offset
         # The loop goes before the code that it stands for, which thus is no part of its set-up.
         span = slice(block.index(first), block.index(last) + (not self._own_loop))
         late = [line for line in block[span] if line in self.lines or line in self._of_summaries]
