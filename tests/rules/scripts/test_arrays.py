@@ -2,6 +2,7 @@
 
 import ast
 import textwrap
+from fractions import Fraction
 from itertools import product
 
 import numpy as np
@@ -33,6 +34,7 @@ def script(text):
     return "import numpy as np\nN = 10_000\n" + textwrap.dedent(text).lstrip("\n")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("draws", "working"),
     [
@@ -80,6 +82,7 @@ def test_each_figure_is_a_result_under_its_own_name():
             """)
     )
     assert list(solution.results) == ["sevens", "total > 9", "total"]
+    assert solution.value == Fraction(1, 6)
     assert solution.check(games=300, seed=1).agrees
 
 

@@ -165,6 +165,16 @@ COUNTS = {
             total += 1
         print(sixes / total)
         """,
+    "a while loop that counts where an inner loop ends": """
+        total = games = 0
+        while games < N:
+            while True:
+                if random.random() < 0.3:
+                    games += 1
+                    break
+                total += 1
+        print(total / games)
+        """,
     "a while loop that fills a list": """
         highs = []
         while len(highs) < N:

@@ -43,9 +43,8 @@ class Figures:
         sides = trees.assignment(self._line)
         if sides and len(figures) == 1 and not figures[0].label.isidentifier():
             value = sides[1]
-            is_share = isinstance(value, ast.BinOp) and isinstance(value.op, ast.Div)
-            if isinstance(value, ast.BinOp) and is_share and self._narrower.is_count(value.right):
-                value = value.left
+            if isinstance(value, ast.BinOp) and isinstance(value.op, ast.Div):
+                value = value.left if self._narrower.is_number_of_games(value.right) else value
             if value is figures[0].whole:
                 return [figures[0]._replace(label=trees.as_written(sides[0]))]
         return figures

@@ -88,6 +88,12 @@ class Narrower:
     def is_count(self, length: ast.expr) -> bool:
         return trees.same(length, self.count)
 
+    def is_number_of_games(self, value: ast.expr) -> bool:
+        match value:
+            case ast.Call(ast.Name("len"), [ast.Name(name)]) if shape := self.shapes.get(name):
+                return not shape.axis and not shape.is_filtered
+        return self.is_count(value)
+
     def draws(self, code: trees.Code) -> bool:
         return any(any(map(self.is_count, lengths_drawn(x, self.effects))) for x in trees.in_scope(code))
 

@@ -147,7 +147,9 @@ def _counts(lines: Collection[ast.stmt], block: Sequence[ast.stmt], now: set[int
             now = {*now, *(MANY for _ in now if (once.ended | once.continued) - {0})} | _sums(
                 now, once.ended | once.continued
             )
-            branches = [_counts(lines, line.orelse, now), _Counts(_sums(now, once.broken), set(), set())]
+            is_endless = isinstance(line, ast.While) and getattr(line.test, "value", None) is True
+            ran_out = _counts(lines, line.orelse, set() if is_endless else now)
+            branches = [ran_out, _Counts(_sums(now, once.broken), set(), set())]
         elif any(node in lines for node in trees.walk(line)):
             now = {0, 1, MANY}
         elif trees.jumps([line]):

@@ -326,7 +326,7 @@ class _Batch:
             narrower.shapes.pop(name, None)
         match loop:
             case ast.For(ast.Name(index), ast.Call(ast.Name("range"), [*start, stop])) if (
-                self._is_number_of_games(stop) and [*map(ast.unparse, start)] in ([], ["0"])
+                narrower.is_number_of_games(stop) and [*map(ast.unparse, start)] in ([], ["0"])
             ):
                 trees.replace_within(loop, lambda node: self._entry(node, index))
             case _ if narrower.concerns(loop.iter):
@@ -339,12 +339,6 @@ class _Batch:
             raise MixesGamesError
         self._own_loop = loop
         return True
-
-    def _is_number_of_games(self, value: ast.expr) -> bool:
-        match value:
-            case ast.Call(ast.Name("len"), [ast.Name(name)]) if shape := self._narrower.shapes.get(name):
-                return not shape.axis and not shape.is_filtered
-        return self._narrower.is_count(value)
 
     def _entry(self, node: ast.AST, index: str) -> ast.expr | None:
         """One game's own `dice[i]` or `dice[i, 2]`."""

@@ -54,7 +54,8 @@ def _counted(loop: ast.While, body: list[ast.stmt], measure: ast.expr, end: ast.
     """A loop counts if a pass moves its measure by one at most, always one way, and leaves the end alone."""
     if trees.mentioned(end) & trees.bound(body) or not (steps := _steps(measure, body)):
         return None
-    if sinks.MANY in sinks.times(steps, body) or not set(steps) <= set(_under_ifs(body)):
+    times = sinks.times(steps, body)
+    if sinks.MANY in times or (0 in times and not set(steps) <= set(_under_ifs(body))):
         return None
     if isinstance(measure, ast.Name):
         return Counting(trees.expression("b - a", loop, a=measure, b=end), measure.id, body, steps)
