@@ -35,6 +35,7 @@ def script(text):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("is_in_a_function", [False, True])
 @pytest.mark.parametrize(
     ("draws", "working"),
     [
@@ -60,10 +61,15 @@ def script(text):
         ("entries", "n = 0\nfor x, y in zip(a, b):\n    n += x * y\np = n / N"),
     ],
 )
-def test_the_answer_is_what_numpy_makes_of_all_games(draws, working):
+def test_the_answer_is_what_numpy_makes_of_all_games(draws, working, is_in_a_function):
     drawing, arrays = DRAWS[draws]
     exec(working, names := {"np": np, "N": len(ALL_GAMES), **{x: each.copy() for x, each in arrays.items()}})
-    solution = solve(script(f"{drawing}\n{working}\nprint(p)"))
+    text = f"{drawing}\n{working}\nprint(p)"
+    if is_in_a_function:
+        helpers = [line for line in ast.parse(text).body if isinstance(line, ast.FunctionDef)]
+        rest = ast.unparse([line for line in ast.parse(text).body if not isinstance(line, ast.FunctionDef)])
+        text = f"{ast.unparse(helpers)}\ndef main():\n{textwrap.indent(rest, '    ')}\nmain()"
+    solution = solve(script(text))
     assert solution.method == "exact"
     assert float(solution.value) == pytest.approx(names["p"])
 
@@ -82,7 +88,7 @@ def test_each_figure_is_a_result_under_its_own_name():
             """)
     )
     assert list(solution.results) == ["sevens", "total > 9", "total"]
-    assert solution.value == Fraction(1, 6)
+    assert [each.value for each in solution.results.values()] == [Fraction(1, 6), Fraction(1, 6), 7]
     assert solution.check(games=300, seed=1).agrees
 
 
@@ -105,8 +111,20 @@ def test_each_figure_is_a_result_under_its_own_name():
     ],
 )
 def test_arrays_whose_entries_affect_each_other_are_refused(working):
-    with pytest.raises(InputError, match=r"line 3: this draws many games at once"):
+    with pytest.raises(InputError, match=r"line 3: this draws too many for one game"):
         excerpt(Source(script(f"{DRAWS['entries'][0]}\n{working}")))
+
+
+def test_the_draw_of_a_helper_is_no_game_if_its_caller_mixes_the_games():
+    with pytest.raises(InputError, match="line 5: this draws too many"):
+        solve(
+            script("""
+                def roll(games):
+                    return np.random.randint(1, 7, games)
+                dice = roll(N)
+                print(np.mean(dice[1:] == dice[:-1]))
+                """)
+        )
 
 
 def test_the_many_draws_of_one_game_stay_together():

@@ -20,7 +20,7 @@ from ludometry.rules.scripts.ways import Script, with_named
 
 _NONE: Mapping[str, str] = MappingProxyType({})
 _ALL_AT_ONCE = (
-    "this draws many games at once, and what the script does with them cannot be told game by game;"
+    "this draws too many for one game, and what the script does with them cannot be told game by game;"
     " write one game as a function"
 )
 

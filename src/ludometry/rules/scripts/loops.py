@@ -86,6 +86,8 @@ def _trial(source: Source, game: Game, way: Way, title: str, what: str, reason: 
     remark += f", since {reason}." if reason else "."
     if game.labels and (game.result_name or len(game.labels) > 1):
         remark += f" Its results are what it adds to {', '.join(game.labels)}."
+    if game.cycle:
+        remark += f" Each value of {game.cycle} is taken as equally likely."
     if game.left_out:
         remark += f" Left out, as no result of a single game: {', '.join(game.left_out)}."
     return Trial(game, body, title, remark)

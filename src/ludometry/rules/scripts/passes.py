@@ -14,6 +14,9 @@ from ludometry.rules.scripts.results import Result, conversion, is_zeros, result
 from ludometry.rules.scripts.trees import as_written, statements
 from ludometry.rules.scripts.trials import UNNAMED, Loop
 
+_LONGEST_CYCLE = 8
+"""A longer one is likelier to pace reports than to seat players."""
+
 
 @dataclass(frozen=True)
 class Game:
@@ -25,6 +28,8 @@ class Game:
     labels: list[str]
     left_out: list[str]
     result_name: str | None
+    cycle: str | None
+    """What goes round from pass to pass, such as `i % 2` for who starts, and is drawn in each game."""
 
 
 def game_of(source: Source, set_up: list[ast.stmt], loop: Loop, reported: set[str]) -> Game:
@@ -95,6 +100,7 @@ class _Maker:
         start = [line for each in results for line in each.start]
         values = [pair for each in results for pair in each.values]
         self._drop_unread(trees.loaded([value for _, value in values]))
+        cycle = self._draw_place_in_cycle() if values else None
         self._check_independence(start)
         if not values:
             unkept = f" {', '.join(self.left_out)} gets no single value from it." if self.left_out else ""
@@ -107,7 +113,7 @@ class _Maker:
         is_named = len(values) == 1 and (labels or any(each.name for each in results))
         name = values[0][0] if is_named else None
         function, own = self._function(start, values)
-        return Game(self.set_up, function, own, labels, self.left_out, name)
+        return Game(self.set_up, function, own, labels, self.left_out, name, cycle)
 
     def _drop_chatter(self, reported: set[str]) -> None:
         chatter.hand_on_first_number(self.body, self.index, self.effects)
@@ -273,6 +279,20 @@ class _Maker:
             ast.copy_location(ast.Expr(value), value) for value in values if not self.effects.is_idle(value)
         ]
 
+    def _draw_place_in_cycle(self) -> str | None:
+        """Passes that take turns by their number come equally often, so a game is any one of them."""
+        uses = {name for name in trees.outer_names(self.body) if name.id == self.index}
+        remainders = [x for x in trees.walk(self.body) if _cycle_length(x) and trees.children(x)[0] in uses]
+        lengths = set(map(_cycle_length, remainders))
+        if len(remainders) != len(uses) or len(lengths) != 1 or self.index in self.effects.shared(self.body):
+            return None
+        at, length = remainders[0], lengths.pop()
+        module = trees.unused("_random", {*trees.mentioned([*self.set_up, *self.body])})
+        self.set_up[:0] = statements(f"import random as {module}", at)
+        self.holder.body[:0] = statements(f"i = {module}.randrange({length})", at, i=self.index)
+        self._rewrite(lambda line: [line])
+        return as_written(ast.unparse(at))
+
     def _check_independence(self, start: list[ast.stmt]) -> None:
         exposed = trees.read_first([*start, *self.body], set())
         if self.index in exposed or self.index in self.effects.shared(self.body) - trees.bound(self.body):
@@ -323,6 +343,13 @@ class _Maker:
         assert isinstance(function, ast.FunctionDef)
         function.body = [ast.copy_location(ast.Global(sorted(shared)), at)] * bool(shared) + body
         return function, own & shared
+
+
+def _cycle_length(node: ast.AST) -> int | None:
+    match node:
+        case ast.BinOp(ast.Name(), ast.Mod(), ast.Constant(int(length))) if 1 < length <= _LONGEST_CYCLE:
+            return length
+    return None
 
 
 def _binds_anew(node: ast.AST, found: list[sinks.Sink]) -> bool:

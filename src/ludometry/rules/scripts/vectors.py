@@ -72,6 +72,8 @@ def _with_draws_written_out(script: Script) -> Script:
     if not formulas or any(finder.repeats(loop, call) for loop in finder.loops for call in formulas):
         return script
     trees.replace_within(script.module, formulas.get)
+    unused = {trees.called(call) for call in formulas} - trees.mentioned(script.module.body)
+    script.module.body = [line for line in script.module.body if getattr(line, "name", "") not in unused]
     return Script(script.module)
 
 
@@ -190,6 +192,8 @@ class _Batch:
             if trees.loaded(line) & self._summaries:
                 self._summaries |= changed
                 self._of_summaries.append(line)
+                shares = (x for x in trees.walk(line) if isinstance(x, ast.BinOp) and type(x.op) is ast.Div)
+                self._is_averaged |= any(narrower.is_count(each.right) for each in shares)
             else:
                 self._note_fill(line)
             return True

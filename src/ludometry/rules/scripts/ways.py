@@ -131,9 +131,7 @@ class Script:
         inner: dict[ast.AST, Any] = {}
         own = trees.copied(way.copies[function], inner)
         way.copies |= {node: inner[way.copies[node]] for node in trees.walk(function)}
-        names = {
-            name: f"{trees.as_written(name)}{trees.MARK}{len(callers)}" for name in trees.local_names(own)
-        }
+        names = {name: f"{name}{trees.MARK}{len(callers)}" for name in trees.local_names(own)}
         for name, value in arguments.items():
             is_handed_on = isinstance(value, ast.Name) and trees.as_written(value.id) == name
             if (
