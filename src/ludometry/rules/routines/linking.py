@@ -9,6 +9,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from enum import IntEnum
 from functools import cache, cached_property
 from importlib.util import find_spec
 from pathlib import Path
@@ -23,6 +24,19 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _C_TYPES: dict[Any, Any] = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool, None: None}
 _DIGEST_SIZE = 32
 _lock = threading.RLock()
+
+
+class Effort(IntEnum):
+    """How much LLVM does for some code. A game's own cannot wait for all of its passes."""
+
+    NONE = 0
+    TIDYING = 1
+    """Cheap passes, and still the quickest way to machine code."""
+    SOME = 2
+    FULL = 3
+
+
+_LEVELS_OF_CODE = {Effort.NONE: 0, Effort.TIDYING: 0, Effort.SOME: 1, Effort.FULL: 2}
 
 
 @cache
@@ -89,15 +103,28 @@ def _llvm() -> Any:
     return binding
 
 
-def _target(effort: int) -> Any:
+def _target(effort: Effort) -> Any:
     llvm = _llvm()
     features = llvm.get_host_cpu_features().flatten()
     target = llvm.Target.from_triple(llvm.get_process_triple())
-    return target.create_target_machine(llvm.get_host_cpu_name(), features, opt=effort, jit=True)
+    return target.create_target_machine(llvm.get_host_cpu_name(), features, opt=_LEVELS_OF_CODE[effort], jit=True)
 
 
-def object_code(text: str, effort: int) -> bytes:
-    """The machine code of a module. A game's own code cannot wait for effort 2, all of LLVM's passes."""
+def _few_passes(effort: Effort) -> Any:
+    passes = _llvm().create_new_module_pass_manager()
+    if effort >= Effort.TIDYING:
+        passes.add_sroa_pass()
+        passes.add_always_inliner_pass()
+        passes.add_sccp_pass()
+        if effort >= Effort.SOME:
+            passes.add_jump_threading_pass()
+            passes.add_instruction_combine_pass()
+        passes.add_simplify_cfg_pass()
+    return passes
+
+
+def object_code(text: str, effort: Effort) -> bytes:
+    """The machine code of a module."""
     with _lock:
         llvm, target = _llvm(), _target(effort)
         module = llvm.parse_assembly(text)
@@ -106,14 +133,7 @@ def object_code(text: str, effort: int) -> bytes:
         tuning = llvm.create_pipeline_tuning_options(speed_level=2)
         tuning.slp_vectorization = True
         builder = llvm.create_pass_builder(target, tuning)
-        passes = builder.getModulePassManager() if effort == 2 else llvm.create_new_module_pass_manager()
-        if effort == 1:
-            passes.add_sroa_pass()
-            passes.add_always_inliner_pass()
-            passes.add_sccp_pass()
-            passes.add_jump_threading_pass()
-            passes.add_instruction_combine_pass()
-            passes.add_simplify_cfg_pass()
+        passes = builder.getModulePassManager() if effort == Effort.FULL else _few_passes(effort)
         passes.run(module, builder)
         code: bytes = target.emit_object(module)
         return code
@@ -123,7 +143,7 @@ def loaded(code: bytes) -> Any:
     """An engine with `get_function_address`. The code lives as long as it does."""
     with _lock:
         llvm = _llvm()
-        engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target(0))
+        engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target(Effort.NONE))
         engine.add_object_file(llvm.ObjectFileRef.from_data(code))
         engine.finalize_object()
         return engine
@@ -158,7 +178,7 @@ def _library(name: str) -> Any:
     from ludometry.rules.routines.translation import module_text
 
     with compiling():
-        code = object_code(module_text(_routines_of(module)), effort=2)
+        code = object_code(module_text(_routines_of(module)), Effort.FULL)
     with suppress(OSError):  # With nowhere to write, every run compiles. A torn file fails its checksum.
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(hashlib.sha256(code).digest() + code)

@@ -15,10 +15,13 @@ from ludometry.odds.model.distribution import Number
 from ludometry.rules.game import CHANCE
 from ludometry.rules.graph.arrays import Graph
 from ludometry.rules.routines import Bytes, Int32s, Words, routine
-from ludometry.rules.solvers.moves import run, zeros
+from ludometry.rules.solvers.moves import is_very_large, run, zeros
 from ludometry.rules.solvers.ordering import Ordered, Ordering
 
+MOST_WORDS_IF_VERY_LARGE = 32
+"""At this width a pass costs as much as a few in floats."""
 _MOST_BITS = 200_000
+_LONGEST_TRIAL = 2_000
 _REMEMBERED = 1 << 12
 
 
@@ -85,10 +88,24 @@ def _rows_in_use(graph: Graph) -> dict[int, tuple[Sequence[int], int]]:
     }
 
 
+def _is_one_way_too_long(graph: Graph) -> bool:
+    """Whether the chance of a single game shows that a very large graph is not worth a survey."""
+    node, bits = 0, 0.0
+    for _ in range(_LONGEST_TRIAL):
+        if not (targets := graph.successors(node)) or node in targets:
+            break
+        if graph.movers[node] == CHANCE:
+            bits += log2(sum(graph.weights[graph.rows[node]]))
+        if bits > 64 * MOST_WORDS_IF_VERY_LARGE:
+            return True
+        node = targets[-1]
+    return False
+
+
 def common_denominator(ordering: Ordering) -> Common | None:
     """None if there is a longer loop, or if it is far too long. Play must end however it goes."""
     graph, size = ordering.graph, len(ordering.graph)
-    if ordering.count < size:
+    if ordering.count < size or (is_very_large(graph) and _is_one_way_too_long(graph)):
         return None
     rows, word_starts, words = _rows_in_use(graph), zeros(Words, len(graph.weights)), array("q")
     are_words = all(total < 2**63 for _, total in rows.values())

@@ -9,15 +9,15 @@ from ludometry.rules.clock import tick
 from ludometry.rules.game import CHANCE
 from ludometry.rules.graph.arrays import Graph, Payoff
 from ludometry.rules.routines import Int32s, Words, is_available
-from ludometry.rules.solvers.denominators import Common, denominator_of
+from ludometry.rules.solvers.denominators import MOST_WORDS_IF_VERY_LARGE, Common, denominator_of
 from ludometry.rules.solvers.limbs import Pass, pass_backward, pass_forward
 from ludometry.rules.solvers.moves import is_large, is_very_large, run, zeros
 from ludometry.rules.solvers.ordering import Ordering
 from ludometry.rules.solvers.valuation import BEST, TOO_LONG, largest
 
 _NODES_BETWEEN_TICKS = 1_024
-_MOST_PRODUCTS, _MOST_WORDS_IF_VERY_LARGE = 400_000_000, 32
-"""Of two words in a native pass, which is about a second; and the width at which it costs a few in floats."""
+_MOST_PRODUCTS = 400_000_000
+"""Of two words in a native pass, which is about a second."""
 _SHARE_OF_THE_MEMORY = 1 / 4
 
 
@@ -69,7 +69,7 @@ def _native_width(graph: Graph, common: Common, bits: int, megabytes: int) -> in
     if common.words is None or not (is_large(graph) and is_available()):
         return None
     products = width * (len(graph.targets) + 2 * len(graph))
-    is_quick = width <= _MOST_WORDS_IF_VERY_LARGE or (products <= _MOST_PRODUCTS and not is_very_large(graph))
+    is_quick = width <= MOST_WORDS_IF_VERY_LARGE or (products <= _MOST_PRODUCTS and not is_very_large(graph))
     return width if is_quick and 8 * width * len(graph) <= _SHARE_OF_THE_MEMORY * megabytes * 10**6 else None
 
 

@@ -72,11 +72,15 @@ class Assembly:
         self._words: dict[int, str] = {}
         self._numbers = count()
         self._lines: list[str] = []
-        self.size = 0
+        self.size = sum(not self._is_idle(each) for own in self.names for each in own.statements())
+
+    def _is_idle(self, statement: Statement) -> bool:
+        name = statement.action.name
+        return name == "keep" or (name == "tell" and not self._tells)
 
     def text(self, *, writes_out: bool) -> str:
         self._wrappers: dict[str, str] = {}
-        self.size, self._writes_out = 0, writes_out
+        self._writes_out = writes_out
         procedures = list(map(self._procedure, self.names))
         return "\n".join([quick_cases.DECLARATIONS, *self._wrappers.values(), *procedures])
 
@@ -209,11 +213,9 @@ class Assembly:
         self._lines += [f"store i64 {x}, ptr {self._item('%arguments', at)}" for at, x in enumerate(values)]
 
     def _result(self, statement: Statement, on_failure: str) -> str:
-        name = statement.action.name
-        if name == "keep" or (name == "tell" and not self._tells):
+        if self._is_idle(statement):
             return str(NONE)
-        self.size += 1
-        given = list(map(self._value, statement.operands))
+        name, given = statement.action.name, list(map(self._value, statement.operands))
         match name:
             case "move" | "in_any_order":
                 return given[0]

@@ -21,7 +21,7 @@ from ludometry.rules.compiler.ir import FIRST_SITE, START, Constant
 from ludometry.rules.compiler.sites import is_stop
 from ludometry.rules.primitives import PRIMITIVES
 from ludometry.rules.routines import Bytes, Control, Words, address
-from ludometry.rules.routines.linking import loaded, object_code
+from ludometry.rules.routines.linking import Effort, loaded, object_code
 from ludometry.rules.values.records import Record
 from ludometry.rules.values.states import can_change, changeable_within
 
@@ -31,6 +31,8 @@ _REMEMBERED = 1 << 20
 _STEPS_TO_INDEX = 1 << 26
 _MOST_BYSTANDERS = 62
 _TRUST = 20_000
+_FEW_STATEMENTS = 120
+"""Tidying so few takes a few milliseconds, and saves a tenth of the time to explore."""
 _Host = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
 
 
@@ -53,7 +55,7 @@ class Engine:
                 self.program, self.statics, narrates=machine.plan.narrates and machine.plan.samples
             )
             self._describe_sites()
-        self._link(0)
+        self._link(Effort.TIDYING if self.assembly.size <= _FEW_STATEMENTS else Effort.NONE)
         self._index_constants()
 
     def _index_constants(self) -> None:
@@ -79,9 +81,9 @@ class Engine:
         for signature in self.program.functions:
             self.statics.number_of(signature)
 
-    def _link(self, effort: int) -> None:
+    def _link(self, effort: Effort) -> None:
         with self.statics.lock, self.machine.running():
-            text = self.assembly.text(writes_out=effort > 0)
+            text = self.assembly.text(writes_out=effort > Effort.NONE)
         self._code.append(code := loaded(object_code(text, effort)))
         addresses = {each: code.get_function_address(name) for each, name in self.assembly.names.items()}
         self._sites[SITE_WORDS * START] = addresses[self.program.procedures[0]]
@@ -93,7 +95,7 @@ class Engine:
     def optimise(self) -> None:
         if not self.is_optimised:
             self.is_optimised = True
-            self._link(1)
+            self._link(Effort.SOME)
 
     def context(self, thread: int) -> Context:
         while len(self._contexts) <= thread:
