@@ -283,7 +283,7 @@ def calls_itself_first(items):
     [
         (changes_its_kind, r"(?s)expected .*i64.*double.*changes_its_kind, line \d+"),
         (takes_a_number_for_its_truth, "expected .*i1.*i64"),
-        (allocates, "cannot have `np.zeros`"),
+        (allocates, "cannot call .*zeros"),
         (calls_plain_python, "cannot call .*wrapped"),
         (steps_through_a_slice, "cannot have `::2`"),
         (fills_a_slice, "only one item"),

@@ -8,7 +8,8 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from ludometry.core.lean.kinds import BOOL, FLOAT, INT, Array, Kind, Pinned, Tuple
+from ludometry.core.lean.kinds import Array, Pinned
+from ludometry.core.llvm.kinds import BOOL, FLOAT, INT, Kind, Tuple
 
 Fields = TypeVar("Fields", bound=tuple[Any, ...])
 

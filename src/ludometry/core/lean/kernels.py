@@ -11,11 +11,13 @@ from typing import Any, TypeVar, cast
 
 from ludometry.core.kernel_cache import Entries, folder_for
 from ludometry.core.lean.arguments import Flattened, layout_of, result_from, tuple_kind
-from ludometry.core.lean.kinds import Kind, Tuple
+from ludometry.core.llvm import machine
+from ludometry.core.llvm.kinds import Kind, Tuple
 from ludometry.core.progress import compiling
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_Entry = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_char_p, ctypes.c_char_p)
 _building = threading.Lock()
 
 
@@ -58,10 +60,9 @@ class _Compiled:
     """A kernel for one kind of arguments, ready to run."""
 
     def __init__(self, function: Callable[..., Any], arguments: Tuple) -> None:
-        from ludometry.core.lean.machine import entry_of
-
         code, self._returns = _cached_code(function, arguments)
-        self._name, self._enter = function.__name__, entry_of(code)
+        self._name, self._engine = function.__name__, machine.loaded(code)
+        self._enter = _Entry(self._engine.get_function_address("enter"))
         self._arguments, self._result = layout_of(arguments), layout_of(self._returns)
         self._room_for_result = ctypes.c_char * self._result.size
 
@@ -74,18 +75,17 @@ class _Compiled:
 
 def _cached_code(function: Callable[..., Any], arguments: Tuple) -> tuple[bytes, Kind]:
     """The machine code, and the kind of its result."""
-    from ludometry.core.lean.machine import MACHINE, machine_code
-
     checks_bounds = os.environ.get("NUMBA_BOUNDSCHECK", "0") not in ("", "0")  # One switch for all kernels.
-    key, folder = (arguments, checks_bounds, MACHINE), folder_for(function)
-    entries = Entries(folder, function, sorted(Path(__file__).parent.glob("*.py"))) if folder else None
+    key, folder = (arguments, checks_bounds, machine.description()), folder_for(function)
+    compiler = [*machine.sources(), *sorted(Path(__file__).parent.glob("*.py"))]
+    entries = Entries(folder, function, compiler) if folder else None
     if entries and (stored := entries.load(key)):
         return cast(tuple[bytes, Kind], pickle.loads(stored))
     with compiling():
         from ludometry.core.lean.translation import translate
 
         text, returns = translate(function, arguments, checks_bounds)
-        compiled = machine_code(text), returns
+        compiled = machine.object_code(text, machine.Effort.UTMOST), returns
     if entries:
         entries.save(key, pickle.dumps(compiled))
     return compiled

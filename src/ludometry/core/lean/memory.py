@@ -5,9 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from ludometry.core.lean.arithmetic import ZERO, combined, compared, extreme, truth, widened
-from ludometry.core.lean.code import FAULT, Code
-from ludometry.core.lean.kinds import BOOL, FLOAT, INT, WORD_BYTES, Array, Kind, Number, Value
+from ludometry.core.lean.kinds import WORD_BYTES, Array
+from ludometry.core.llvm.arithmetic import ZERO, combined, compared, extreme, truth, widened
+from ludometry.core.llvm.code import Code
+from ludometry.core.llvm.kinds import BOOL, FLOAT, INT, Kind, Number, Value
+
+FAULT = "fault"
+"""The label to which a failed check of bounds jumps."""
 
 
 def array_kind(value: Value) -> Array:

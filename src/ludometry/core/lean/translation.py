@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from ludometry.core.lean import memory
-from ludometry.core.lean.code import FAULT, Code
-from ludometry.core.lean.kinds import BOOL, Kind, Tuple, Value
-from ludometry.core.lean.statements import Body, returned_type
+from ludometry.core.lean.language import KernelBody, returned_type
+from ludometry.core.llvm.code import Code
+from ludometry.core.llvm.kinds import BOOL, Kind, Tuple, Value
 
 
 class Translation(NamedTuple):
@@ -20,13 +20,13 @@ class Translation(NamedTuple):
 
 
 def translate(kernel: Callable[..., Any], arguments: Tuple, checks_bounds: bool) -> Translation:
-    module, code = _Module(checks_bounds), Code(checks_bounds)
+    module, code = _Module(checks_bounds), Code(checks_bounds=checks_bounds)
     code.do("%failed = alloca i1")
     code.do("store i1 false, ptr %failed")
     result = module.call(code, kernel, memory.read_words(code, "%arguments", 0, arguments))
     memory.write_words(code, "%result", result)
     code.do("ret i32 0")
-    code.begin(FAULT)
+    code.begin(memory.FAULT)
     code.do("ret i32 1")
     entry = f"define i32 @enter(ptr %arguments, ptr %result) nounwind {{\n{code}\n}}"
     return Translation("\n".join([entry, *module.definitions, *sorted(module.declarations)]), result.kind)
@@ -42,7 +42,7 @@ class _Module:
         self.definitions: list[str] = []
         self.declarations: set[str] = set()
         self._checks_bounds = checks_bounds
-        self._begun: dict[tuple[Callable[..., Any], Kind], tuple[str, Body]] = {}
+        self._begun: dict[tuple[Callable[..., Any], Kind], tuple[str, KernelBody]] = {}
 
     def _listed(self, arguments: Value) -> str:
         return ", ".join(filter(None, ["ptr %failed" if self._checks_bounds else "", str(arguments)]))
@@ -56,14 +56,16 @@ class _Module:
         whole_type = returned_type(body.returns)
         whole = code.operand(f"call {whole_type} {name}({self._listed(arguments)})")
         if self._checks_bounds:
-            code.go_on_if(code.value(BOOL, f"xor i1 {code.operand('load i1, ptr %failed')}, true"), FAULT)
+            code.go_on_if(
+                code.value(BOOL, f"xor i1 {code.operand('load i1, ptr %failed')}, true"), memory.FAULT
+            )
         places = range(len(body.returns.types))
         parts = tuple(code.operand(f"extractvalue {whole_type} {whole}, {at}") for at in places)
         return Value(body.returns, parts)
 
     def _define(self, function: Callable[..., Any], kind: Kind) -> None:
-        code = Code(self._checks_bounds)
-        name, body = f'@"{function.__name__}.{len(self._begun)}"', Body(code, function, self.call)
+        code = Code(checks_bounds=self._checks_bounds)
+        name, body = f'@"{function.__name__}.{len(self._begun)}"', KernelBody(code, function, self.call)
         self._begun[function, kind] = name, body
         parameters = Value(kind, tuple(f"%p{at}" for at in range(len(kind.types))))
         body.translate(parameters)
@@ -71,7 +73,7 @@ class _Module:
         whole_type = returned_type(body.returns)
         code.do(f"ret {whole_type} zeroinitializer")
         if self._checks_bounds:
-            code.begin(FAULT)
+            code.begin(memory.FAULT)
             code.do("store i1 true, ptr %failed")
             code.do(f"ret {whole_type} zeroinitializer")
         # With internal linkage LLVM inlines all that has one caller, and takes twice as long over it.

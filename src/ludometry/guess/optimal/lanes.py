@@ -6,10 +6,10 @@ vectors, which it splits into whatever the processor has.
 
 import ast
 
-from ludometry.core.lean.arithmetic import combined
-from ludometry.core.lean.code import Code, operation
-from ludometry.core.lean.kinds import INT, NONE, Number, Value, constant
 from ludometry.core.lean.memory import array_kind, check_index, indexed
+from ludometry.core.llvm.arithmetic import combined
+from ludometry.core.llvm.code import Code, operation
+from ludometry.core.llvm.kinds import INT, NONE, Number, Value, constant
 
 LANES = 64
 LINE_BYTES = 64

@@ -14,15 +14,6 @@ declare void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)
 declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
 declare void @llvm.prefetch.p0(ptr, i32, i32, i32)
 declare i64 @llvm.cttz.i64(i64, i1)
-declare i64 @llvm.fptosi.sat.i64.f64(double)
-declare double @llvm.sqrt.f64(double)
-declare double @llvm.exp.f64(double)
-declare double @llvm.log.f64(double)
-declare double @llvm.sin.f64(double)
-declare double @llvm.cos.f64(double)
-declare double @llvm.floor.f64(double)
-declare double @llvm.fabs.f64(double)
-declare double @llvm.pow.f64(double, double)
 """
 
 

@@ -1,282 +1,167 @@
-"""Translates routines from Python to LLVM's text form."""
+"""Translates routines to LLVM's text form. They add pointers and structs to what `core/llvm/` has."""
 
 import ast
 import inspect
-import math
-from collections.abc import Iterable, Sequence
-from functools import cache
-from pathlib import Path
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from ludometry.core.syntax import parsed_module
+from ludometry.core.llvm.arithmetic import widened
+from ludometry.core.llvm.code import Code
+from ludometry.core.llvm.kinds import BOOL, FLOAT, INT, NONE, NOTHING, Kind, Number, Value, tuple_of
+from ludometry.core.llvm.statements import Body
 from ludometry.rules.routines import intrinsics
-from ludometry.rules.routines.instructions import ITEMS, Instructions, Value, constant, llvm_type, symbol
-from ludometry.rules.routines.memory import (
-    Address,
-    Floats,
-    Singles,
-    Words,
-    address,
-)
+from ludometry.rules.routines.memory import Address, Bytes, Floats, Int32s, Pointer, Singles, Words, address
 
-_OF_MATH = (math.sqrt, math.exp, math.log, math.sin, math.cos, math.pow)
+_BYTE, _INT32, _SINGLE = Number("i8"), Number("i32"), Number("float")
+_ITEMS: dict[type, Number] = {Words: INT, Int32s: _INT32, Bytes: _BYTE, Floats: FLOAT, Singles: _SINGLE}
+_NARROW: dict[Kind, tuple[Number, str, str]] = {
+    _BYTE: (INT, "zext", "trunc"),
+    _INT32: (INT, "sext", "trunc"),
+    _SINGLE: (FLOAT, "fpext", "fptrunc"),
+}
+"""What each is read as, with the instructions that widen and narrow it."""
+
+
+@dataclass(frozen=True)
+class _Reference(Kind):
+    """A pointer or a struct, of this class."""
+
+    own: Any
+
+    @property
+    def types(self) -> tuple[str, ...]:
+        return ("ptr",)
+
+    def holds(self, other: Kind) -> bool:
+        return isinstance(other, _Reference) and issubclass(other.own, self.own)
+
+
+@dataclass(frozen=True)
+class _Place(Kind):
+    """Where a field or an item lies."""
+
+    stored: Kind
+
+    @property
+    def types(self) -> tuple[str, ...]:
+        return ("ptr",)
+
+
+def _kind_of(annotation: Any) -> Kind:
+    return {int: INT, float: FLOAT, bool: BOOL, None: NOTHING}.get(annotation) or _Reference(annotation)
+
+
+def _signature(function: Callable[..., Any]) -> tuple[list[Kind], Kind]:
+    *parameters, returns = map(_kind_of, inspect.get_annotations(function).values())
+    return parameters, returns
+
+
+def _head(function: Callable[..., Any], arguments: Sequence[Value], returns: Kind) -> str:
+    """It begins a definition or a call. As in C, a truth fills its register."""
+    listed = ", ".join(f"i1 zeroext {x.operand}" if x.kind == BOOL else str(x) for x in arguments)
+    result = "zeroext i1" if returns == BOOL else "".join(returns.types) or "void"
+    return f'{result} @"{function.__module__}.{function.__name__}"({listed})'
 
 
 def module_text(exported: Iterable[Any]) -> str:
     """A module with these routines, and private copies of all that they call."""
-    waiting, texts = list(exported), [intrinsics.DECLARATIONS]
+    waiting, texts, declarations = list(exported), [intrinsics.DECLARATIONS], set[str]()
     public = len(waiting)
     for number, routine in enumerate(waiting):
-        translator = _Translator(routine)
-        texts.append(translator.function("" if number < public else "internal"))
-        waiting += [each for each in dict.fromkeys(translator.callees) if each not in waiting]
-    return "\n".join(texts)
+        body = _RoutineBody(routine)
+        texts.append(body.text("" if number < public else "internal"))
+        declarations |= body.code.declarations
+        waiting += [each for each in dict.fromkeys(body.callees) if each not in waiting]
+    return "\n".join([*texts, *sorted(declarations)])
 
 
-@cache
-def _definitions(file: str) -> dict[str, ast.FunctionDef]:
-    tree = parsed_module(Path(file).read_bytes())
-    return {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
-
-
-class _Translator(Instructions):
-    """Translates one routine. Variables live in stack slots, which LLVM turns into registers."""
-
+class _RoutineBody(Body):
     def __init__(self, routine: Any) -> None:
-        super().__init__(routine)
+        super().__init__(Code(may_reorder=routine.may_reorder), routine.function)
+        self._routine = routine
+        self._parameters, self._returns = _signature(routine.function)
         self.callees: list[Any] = []
-        self._variables: dict[str, Value] = {}
-        self._loops: list[tuple[str, str]] = []
 
-    def function(self, linkage: str) -> str:
-        *parameters, (_, self._returns) = inspect.get_annotations(self.source).items()
-        for name, kind in parameters:
-            self._assign(ast.Name(name), Value(f"%{name}.given", kind))
-        self._block(_definitions(self.source.__code__.co_filename)[self.source.__name__].body)
-        self._lines.append("ret void" if self._returns is None else "unreachable")
-        listed = ", ".join(
-            f"{llvm_type(kind)} {'zeroext ' * (kind is bool)}%{x}.given" for x, kind in parameters
-        )
-        returns = "zeroext i1" if self._returns is bool else llvm_type(self._returns)
-        head = f'define {linkage} {returns} @"{symbol(self.source)}"({listed}) nounwind {self.routine.hint}'
-        return "\n".join([head + " {", *self._slots, *self._lines, "}"])
+    def text(self, linkage: str) -> str:
+        arguments = [Value(kind, (f"%p{at}",)) for at, kind in enumerate(self._parameters)]
+        self.translate(tuple_of(arguments))
+        self.code.do("ret void" if self._returns == NOTHING else "unreachable")
+        head = _head(self._routine.function, arguments, self._returns)
+        return f"define {linkage} {head} nounwind {self._routine.hint} {{\n{self.code}\n}}"
 
-    def _block(self, statements: Sequence[ast.stmt]) -> None:
-        for self._at in statements:
-            self._statement(self._at)
+    def give_back(self, value: Value) -> None:
+        self.code.do(f"ret {str(widened(self.code, value, self._returns)) or 'void'}")
 
-    def _statement(self, node: ast.stmt) -> None:
-        match node:
-            case ast.Expr(ast.Constant()) | ast.Pass():
-                pass
-            case ast.Expr(value):
-                self._value(value)
-            case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)):
-                for target, each in zip(targets, list(map(self._value, values)), strict=True):
-                    self._assign(target, each)
-            case ast.Assign(targets, value):
-                found = self._value(value)
-                for target in targets:
-                    self._assign(target, found)
-            case ast.AugAssign(target, operator, value):
-                self._assign(target, self._arithmetic(self._value(target), operator, self._value(value)))
-            case ast.Return(value):
-                result = "" if value is None else self._as(self._value(value), self._returns).text
-                self._lines += [f"ret {llvm_type(self._returns)} {result}", f"{self._labels(1)[0]}:"]
-            case ast.If(test, body, otherwise):
-                yes, no, end = self._labels(3)
-                self._branch(self._value(test), yes, no, yes)
-                self._block(body)
-                self._jump(end, no)
-                self._block(otherwise)
-                self._jump(end, end)
-            case ast.While(test, body, []):
-                head, inside, end = self._labels(3)
-                self._jump(head, head)
-                self._branch(self._value(test), inside, end, inside)
-                self._loop_body(body, head, end)
-            case ast.For(target, ast.Call(ast.Name("range"), limits), body, []):
-                self._count(target, limits, body)
-            case ast.Break() | ast.Continue():
-                self._jump(self._loops[-1][isinstance(node, ast.Break)], self._labels(1)[0])
-            case _:
-                raise self._fail(node, "a routine cannot have this statement")
+    def operated(self, operator: ast.operator, left: Value, right: Value) -> Value:
+        if isinstance(left.kind, _Reference) and isinstance(operator, ast.Add):
+            return self._item(left, right)._replace(kind=left.kind)
+        return super().operated(operator, left, right)
 
-    def _loop_body(self, body: Sequence[ast.stmt], head: str, end: str) -> None:
-        self._loops.append((head, end))
-        self._block(body)
-        self._loops.pop()
-        self._jump(head, end)
+    def _item(self, pointer: Value, index: Value) -> Value:
+        if not isinstance(pointer.kind, _Reference) or not issubclass(pointer.kind.own, Pointer):
+            raise TypeError(f"{pointer.kind} has no items")
+        item, index = _ITEMS[pointer.kind.own], widened(self.code, index, INT)
+        return self.code.value(_Place(item), f"getelementptr {item.type}, {pointer}, {index}")
 
-    def _count(self, target: ast.expr, limits: Sequence[ast.expr], body: Sequence[ast.stmt]) -> None:
-        """A step that is not a negative constant is taken to be positive."""
-        given = [self._as(self._value(each), int) for each in limits]
-        start, stop, step = [*[constant(0)] * (len(given) == 1), *given, constant(1)][:3]
-        counter, (head, inside, end) = self._slot(int), self._labels(3)
-        self._store(counter, start)
-        self._jump(head, head)
-        now = self._load(counter)
-        goes_on = f"icmp {'sgt' if step.text.startswith('-') else 'slt'} i64 {now.text}, {stop.text}"
-        self._branch(self._emit(goes_on, bool), inside, end, inside)
-        self._store(counter, self._emit(f"add nsw i64 {now.text}, {step.text}", int))
-        self._assign(target, now)
-        self._loop_body(body, head, end)
-
-    def _place(self, node: ast.expr) -> tuple[Value, str]:
-        """Where a field or an item lies, and how it is stored."""
+    def place(self, node: ast.Attribute | ast.Subscript) -> Value:
+        owner = self.value(node.value)
         if isinstance(node, ast.Subscript):
-            pointer = self._value(node.value)
-            kind = float if pointer.kind in (Floats, Singles) else int
-            return Value(self._item(pointer, self._value(node.slice)), kind), ITEMS[pointer.kind]
-        assert isinstance(node, ast.Attribute)
-        owner = self._value(node.value)
-        kind, offset = owner.kind.fields[node.attr], owner.kind.offset(node.attr)
-        return self._emit(f"getelementptr i8, ptr {owner.text}, i64 {offset}", kind), llvm_type(kind)
+            return self._item(owner, self.value(node.slice))
+        if not isinstance(owner.kind, _Reference) or node.attr not in getattr(owner.kind.own, "fields", ()):
+            raise TypeError(f"{owner.kind} has no {node.attr}")
+        field, offset = _kind_of(owner.kind.own.fields[node.attr]), owner.kind.own.offset(node.attr)
+        return self.code.value(_Place(field), f"getelementptr i8, {owner}, i64 {offset}")
 
-    def _assign(self, target: ast.expr, value: Value) -> None:
-        if isinstance(target, ast.Name):
-            if target.id not in self._variables:
-                self._variables[target.id] = self._slot(value.kind)
-            if self._variables[target.id].kind is bool and value.kind is not bool:
-                raise self._fail(target, f"{target.id} is a truth")
-            self._store(self._variables[target.id], value)
-            return
-        place, stored = self._place(target)
-        if stored in ("i8", "i32"):
-            narrow = self._emit(f"trunc i64 {self._as(value, int).text} to {stored}", None)
-            self._lines.append(f"store {stored} {narrow.text}, ptr {place.text}, align 1")
-        elif stored == "float":
-            narrow = self._emit(f"fptrunc double {self._as(value, float).text} to float", None)
-            self._lines.append(f"store float {narrow.text}, ptr {place.text}, align 1")
-        else:
-            self._store(place, value)
+    def load(self, place: Value) -> Value:
+        assert isinstance(place.kind, _Place)
+        stored = place.kind.stored
+        value = self.code.value(stored, f"load {stored.types[0]}, {place}, align 1")
+        if stored not in _NARROW:
+            return value
+        wide, widening, _ = _NARROW[stored]
+        return self.code.value(wide, f"{widening} {value} to {wide.type}")
 
-    def _global(self, node: ast.expr) -> Any:
-        """What a name outside the routine stands for, or None for anything else."""
-        if isinstance(node, ast.Attribute) and inspect.ismodule(owner := self._global(node.value)):
-            return getattr(owner, node.attr)
-        if isinstance(node, ast.Name) and node.id not in self._variables:
-            return (self.source.__builtins__ | self.source.__globals__)[node.id]
-        return None
+    def store(self, place: Value, value: Value) -> None:
+        assert isinstance(place.kind, _Place)
+        code, stored = self.code, place.kind.stored
+        if stored in _NARROW:
+            wide, _, narrowing = _NARROW[stored]
+            value = code.value(stored, f"{narrowing} {widened(code, value, wide)} to {stored.types[0]}")
+        code.do(f"store {widened(code, value, stored)}, {place}, align 1")
 
-    def _value(self, node: ast.expr) -> Value:
-        if (known := self._global(node)) is not None:
-            return constant(known)
-        match node:
-            case ast.Constant(value):
-                return constant(value)
-            case ast.Name(name):
-                return self._load(self._variables[name])
-            case ast.NamedExpr(target, value):
-                self._assign(target, found := self._value(value))
-                return found
-            case ast.Attribute() | ast.Subscript():
-                place, stored = self._place(node)
-                if stored not in ("i8", "i32", "float"):
-                    return self._load(place)
-                narrow = self._emit(f"load {stored}, ptr {place.text}, align 1", None)
-                if stored == "float":
-                    return self._emit(f"fpext float {narrow.text} to double", float)
-                return self._emit(
-                    f"{'zext' if stored == 'i8' else 'sext'} {stored} {narrow.text} to i64", int
-                )
-            case ast.BinOp(left, operator, right):
-                return self._arithmetic(self._value(left), operator, self._value(right))
-            case ast.UnaryOp(ast.USub(), ast.Constant(int() | float() as number)):
-                return constant(-number)
-            case ast.UnaryOp(ast.USub(), operand):
-                return self._arithmetic(constant(-1), ast.Mult(), self._value(operand))
-            case ast.UnaryOp(ast.Invert(), operand):
-                return self._arithmetic(constant(-1), ast.BitXor(), self._value(operand))
-            case ast.UnaryOp(ast.Not(), operand):
-                return self._emit(f"xor i1 {self._as(self._value(operand), bool).text}, true", bool)
-            case ast.Compare(left, [ast.In() | ast.NotIn() as operator], [ast.Tuple(options)]):
-                sought, found = self._value(left), constant(False)
-                for option in options:
-                    is_it = self._compare(sought, ast.Eq(), self._value(option))
-                    found = self._arithmetic(found, ast.BitOr(), is_it)
-                return self._emit(f"xor i1 {found.text}, {constant(type(operator) is ast.NotIn).text}", bool)
-            case ast.Compare(left, operators, others):
-                operands, found = list(map(self._value, [left, *others])), constant(True)
-                for one, relation, other in zip(operands, operators, operands[1:], strict=False):
-                    found = self._arithmetic(found, ast.BitAnd(), self._compare(one, relation, other))
-                return found
-            case ast.BoolOp(connective, operands):
-                return self._short_circuit(isinstance(connective, ast.And), operands)
-            case ast.IfExp(test, if_true, if_false):
-                yes, no, end = self._labels(3)
-                self._branch(self._value(test), yes, no, yes)
-                result = self._slot((first := self._value(if_true)).kind)
-                self._store(result, first)
-                self._jump(end, no)
-                self._store(result, self._value(if_false))
-                self._jump(end, end)
-                return self._load(result)
-            case ast.Call(function, [field], []) if self._global(function) is intrinsics.place_of:
-                return self._place(field)[0]._replace(kind=Words)
-            case ast.Call(function, [item], []) if self._global(function) is intrinsics.expect:
-                place = self._emit(f"ptrtoint ptr {self._place(item)[0].text} to i64", int)
-                return self._declared_call(intrinsics.prefetch, [place], node)
-            case ast.Call(function, arguments, []):
-                return self._call(self._global(function), list(map(self._value, arguments)), node)
-        raise self._fail(node, "a routine cannot have this expression")
+    def called(self, callee: Any, arguments: Sequence[ast.expr]) -> Value:
+        match arguments:
+            case [ast.Attribute() | ast.Subscript() as field] if callee is intrinsics.place_of:
+                return self.place(field)._replace(kind=_Reference(Words))
+            case [ast.Subscript() as item] if callee is intrinsics.expect:
+                return self.result_of(intrinsics.prefetch, [self.result_of(address, [self.place(item)])])
+        return super().called(callee, arguments)
 
-    def _short_circuit(self, is_and: bool, operands: Sequence[ast.expr]) -> Value:
-        """Unlike in Python, the result is always a truth."""
-        result, (end,) = self._slot(bool), self._labels(1)
-        for operand in operands:
-            self._store(result, found := self._as(self._value(operand), bool))
-            (later,) = self._labels(1)
-            self._branch(found, *((later, end) if is_and else (end, later)), later)
-        self._jump(end, end)
-        return self._load(result)
+    def result_of(self, callee: Any, arguments: Sequence[Value]) -> Value:
+        code = self.code
+        if hasattr(callee, "llvm") or hasattr(callee, "function"):
+            return self._declared_call(callee, arguments)
+        match arguments:
+            case [count] if callee is intrinsics.scratch:
+                return Value(_Reference(Words), (code.slot(f"[{int(count.operand)} x i64]"),))
+            case [pointer] if callee is address:
+                return code.value(INT, f"ptrtoint {pointer} to i64")
+            case [number] if isinstance(callee, type) and issubclass(callee, Address):
+                return code.value(_Reference(callee), f"inttoptr {widened(code, number, INT)} to ptr")
+        return super().result_of(callee, arguments)
 
-    def _call(self, function: Any, arguments: list[Value], node: ast.Call) -> Value:
-        if hasattr(function, "llvm") or hasattr(function, "function"):
-            return self._declared_call(function, arguments, node)
-        first = arguments[0]
-        if function is intrinsics.scratch:
-            return self._slot(int, int(first.text))._replace(kind=Words)
-        if function is address:
-            return self._emit(f"ptrtoint ptr {first.text} to i64", int)
-        if isinstance(function, type) and issubclass(function, Address):
-            return self._emit(f"inttoptr i64 {self._as(first, int).text} to ptr", function)
-        if function is int and first.kind is float:
-            return self._emit(f"call i64 @llvm.fptosi.sat.i64.f64(double {first.text})", int)
-        if function in (int, float, bool):
-            return self._as(first, function)
-        if function is math.floor:
-            return self._call(
-                int, [self._emit(f"call double @llvm.floor.f64(double {first.text})", float)], node
-            )
-        if function in _OF_MATH or (function is abs and first.kind is float):
-            listed = ", ".join(f"double {self._as(each, float).text}" for each in arguments)
-            return self._emit(
-                f"call double @llvm.{function.__name__.replace('abs', 'fabs')}.f64({listed})", float
-            )
-        if function is abs:
-            return self._call(max, [first, self._arithmetic(constant(0), ast.Sub(), first)], node)
-        if function not in (min, max):
-            raise self._fail(node, f"a routine cannot call {function}")
-        for other in arguments[1:]:
-            is_better = self._compare(other, ast.Lt() if function is min else ast.Gt(), first).text
-            new, old, kind = self._alike(other, first)
-            first = self._emit(
-                f"select i1 {is_better}, {llvm_type(kind)} {new}, {llvm_type(kind)} {old}", kind
-            )
-        return first
-
-    def _declared_call(self, callee: Any, arguments: list[Value], node: ast.Call) -> Value:
-        *kinds, returns = inspect.get_annotations(getattr(callee, "function", callee)).values()
-        if len(kinds) != len(arguments):
-            raise self._fail(node, f"{len(kinds)} arguments are needed")
-        given = [self._as(value, kind) for value, kind in zip(arguments, kinds, strict=True)]
-        result = f"%v{next(self._numbers)}"
+    def _declared_call(self, callee: Any, arguments: Sequence[Value]) -> Value:
+        """That of another routine, or of an intrinsic."""
+        code, (parameters, returns) = self.code, _signature(getattr(callee, "function", callee))
+        if len(parameters) != len(arguments):
+            raise TypeError(f"expected {len(parameters)} values, not {len(arguments)}")
+        given = [widened(code, value, kind) for value, kind in zip(arguments, parameters, strict=True)]
+        result = code.name()
         if hasattr(callee, "llvm"):
-            self._lines.append(callee.llvm.format(*(each.text for each in given), r=result))
-            return Value(result, returns)
-        self.callees.append(callee)
-        listed = ", ".join(f"{llvm_type(kind)} {'zeroext ' * (kind is bool)}{text}" for text, kind in given)
-        call = f'call {llvm_type(returns)} @"{symbol(callee.function)}"({listed})'
-        self._lines.append(call if returns is None else f"{result} = {call}")
-        return Value(result, returns)
+            code.do(callee.llvm.format(*(each.operand for each in given), r=result))
+        else:
+            self.callees.append(callee)
+            call = f"call {_head(callee.function, given, returns)}"
+            code.do(call if returns == NOTHING else f"{result} = {call}")
+        return NONE if returns == NOTHING else Value(returns, (result,))

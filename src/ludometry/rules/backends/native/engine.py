@@ -6,6 +6,7 @@ from array import array
 from collections.abc import Callable
 from typing import Any
 
+from ludometry.core.llvm.machine import Effort, loaded, object_code
 from ludometry.rules import limits
 from ludometry.rules.backends.native import dicts, layout
 from ludometry.rules.backends.native.asking import ANSWERED, GIVEN_UP, RAISED
@@ -21,7 +22,6 @@ from ludometry.rules.compiler.ir import FIRST_SITE, START, Constant
 from ludometry.rules.compiler.sites import is_stop
 from ludometry.rules.primitives import PRIMITIVES
 from ludometry.rules.routines import Bytes, Control, Words, address
-from ludometry.rules.routines.linking import Effort, loaded, object_code
 from ludometry.rules.values.records import Record
 from ludometry.rules.values.states import can_change, changeable_within
 

@@ -70,7 +70,11 @@ def _bound(given: int, size: int, step: int, default: int) -> int:
 @routine
 def slice_of(context: Context, items: int, start: int, stop: int, step: int) -> int:
     kind, stride = kind_of(items), 1 if step == NONE else step >> 1
-    is_odd = (start & 1 and start != NONE) or (stop & 1 and stop != NONE) or (step & 1 and step != NONE)
+    is_odd = (
+        (start & 1 == 1 and start != NONE)
+        or (stop & 1 == 1 and stop != NONE)
+        or (step & 1 == 1 and step != NONE)
+    )
     if kind > BAG or is_odd or stride == 0 or (kind == BAG and stride < 0):
         return UNHANDLED
     if (source := listed(context, items)) == FAILED:

@@ -179,7 +179,9 @@ def _list_every_move(searcher: Searcher, text: Bytes, shape: Shape, meeting: int
         result = start(context) if is_start else resume(context, at(state), sent)
         searcher.options[searcher.option_count] = 1
         searcher.option_count += 1
-        is_choice = shape.is_subgame and result == SUSPENDED and stop_at(context, context.frames[0]) == DECIDE
+        is_choice = (
+            bool(shape.is_subgame) and result == SUSPENDED and stop_at(context, context.frames[0]) == DECIDE
+        )
         if (
             status := _list_choice(searcher, end)
             if is_choice

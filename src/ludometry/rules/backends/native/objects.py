@@ -138,7 +138,7 @@ def set_attribute(context: Context, value: int, name: int, item: int) -> int:
         return UNHANDLED
     own = at(at(value).owner)
     slot = own.items[2 * at(name).room]
-    is_fixed = own.extra & IS_VALUE and not context.base <= value < context.top
+    is_fixed = own.extra & IS_VALUE != 0 and not context.base <= value < context.top
     if slot < 0 or is_fixed or (own.extra & IS_VALUE and at(value).items[slot] != UNSET):
         return UNHANDLED
     at(value).items[slot] = item

@@ -5,10 +5,7 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any, NamedTuple
 
-from ludometry.core.lean.kinds import NONE, Kind, Number, Value
-
-FAULT = "fault"
-"""The label to which a failed check of bounds jumps."""
+from ludometry.core.llvm.kinds import NONE, Kind, Number, Value
 
 
 class Variable(NamedTuple):
@@ -21,8 +18,9 @@ class Variable(NamedTuple):
 class Code:
     """Instructions. Any that follow a jump are never reached, and LLVM drops them."""
 
-    def __init__(self, checks_bounds: bool) -> None:
-        self.checks_bounds = checks_bounds
+    def __init__(self, *, checks_bounds: bool = False, may_reorder: bool = False) -> None:
+        """With `may_reorder`, sums of floats can be vectorised."""
+        self.checks_bounds, self.may_reorder = checks_bounds, may_reorder
         self.declarations: set[str] = set()
         self._slots: list[str] = []
         self._lines: list[str] = []
@@ -34,9 +32,12 @@ class Code:
     def do(self, instruction: str) -> None:
         self._lines.append(instruction)
 
+    def name(self) -> str:
+        return f"%v{next(self._numbers)}"
+
     def operand(self, instruction: str) -> str:
         """The name of an instruction's result."""
-        name = f"%v{next(self._numbers)}"
+        name = self.name()
         self.do(f"{name} = {instruction}")
         return name
 
@@ -72,10 +73,13 @@ class Code:
         self.branch(condition, onward, otherwise)
         self.begin(onward)
 
+    def slot(self, slot_type: str) -> str:
+        """The address of room on the stack, until the function returns."""
+        self._slots.append(f"{(name := self.name())} = alloca {slot_type}")
+        return name
+
     def variable(self, first: Value) -> Variable:
-        variable = Variable(first.kind, tuple(f"%s{next(self._numbers)}" for _ in first.parts))
-        for slot, part_type in zip(variable.slots, first.kind.types, strict=True):
-            self._slots.append(f"{slot} = alloca {part_type}")
+        variable = Variable(first.kind, tuple(map(self.slot, first.kind.types)))
         self.write(variable, first)
         return variable
 
@@ -91,7 +95,7 @@ class Code:
 
 @dataclass(frozen=True)
 class Operation:
-    """A function for lean kernels that writes its own code."""
+    """A function that writes its own code."""
 
     write: Callable[..., Value]
 

@@ -2,8 +2,8 @@
 
 import ast
 
-from ludometry.core.lean.code import Code
-from ludometry.core.lean.kinds import BOOL, FLOAT, INT, Kind, Tuple, Value, constant, items_of, tuple_of
+from ludometry.core.llvm.code import Code
+from ludometry.core.llvm.kinds import BOOL, FLOAT, INT, Kind, Tuple, Value, constant, items_of, tuple_of
 
 _WIDENINGS: dict[tuple[Kind, Kind], str] = {
     (BOOL, INT): "zext",
@@ -14,7 +14,7 @@ _ON_BOOLS: dict[type[ast.AST], str] = {ast.BitAnd: "and", ast.BitOr: "or", ast.B
 _INSTRUCTIONS: dict[Kind, dict[type[ast.AST], str]] = {
     BOOL: _ON_BOOLS,
     INT: _ON_BOOLS | {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.LShift: "shl", ast.RShift: "ashr"},
-    FLOAT: {ast.Add: "fadd", ast.Sub: "fsub", ast.Mult: "fmul"},
+    FLOAT: {ast.Add: "fadd", ast.Sub: "fsub", ast.Mult: "fmul", ast.Div: "fdiv"},
 }
 _TESTS: dict[type[ast.AST], tuple[str, str]] = {
     ast.Eq: ("icmp eq", "fcmp oeq"),
@@ -30,8 +30,8 @@ ZERO, ONE = constant(0), constant(1)
 
 def widened(code: Code, value: Value, kind: Kind) -> Value:
     """The value as one of a kind that holds all of its own."""
-    if value.kind == kind:
-        return value
+    if kind.holds(value.kind):
+        return value._replace(kind=kind)
     if isinstance(kind, Tuple) and len(items := items_of(value)) == len(kind.items):
         return tuple_of((widened(code, *each) for each in zip(items, kind.items, strict=True)), kind.names)
     if (value.kind, kind) not in _WIDENINGS:
@@ -71,11 +71,27 @@ def combined(code: Code, operator: type[ast.AST], left: Value, right: Value) -> 
     if operator in (ast.FloorDiv, ast.Mod):
         quotient, remainder = _divided(code, widened(code, left, INT), widened(code, right, INT))
         return quotient if operator is ast.FloorDiv else remainder
+    if operator is ast.Div:
+        left = widened(code, left, FLOAT)
     if not (operator in _ON_BOOLS and left.kind == right.kind == BOOL):
         left, right = _alike(code, left, right)
     if operator not in _INSTRUCTIONS[left.kind]:
         raise TypeError(f"{left.kind} has no {operator.__name__}")
-    return code.value(left.kind, f"{_INSTRUCTIONS[left.kind][operator]} {left}, {right.operand}")
+    flags = "reassoc contract" if code.may_reorder and left.kind == FLOAT else ""
+    return code.value(left.kind, f"{_INSTRUCTIONS[left.kind][operator]} {flags} {left}, {right.operand}")
+
+
+def whole_part(code: Code, number: Value) -> Value:
+    """`int`. A float that is too large gives the nearest word."""
+    if number.kind == FLOAT:
+        return code.intrinsic("fptosi.sat.i64.f64", INT, number)
+    return widened(code, number, INT)
+
+
+def magnitude(code: Code, number: Value) -> Value:
+    if number.kind == FLOAT:
+        return code.intrinsic("fabs.f64", FLOAT, number)
+    return extreme(code, ast.Gt, number, combined(code, ast.Sub, ZERO, number))
 
 
 def _divided(code: Code, number: Value, divisor: Value) -> tuple[Value, Value]:

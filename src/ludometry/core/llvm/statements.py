@@ -1,4 +1,4 @@
-"""Translates the statements of a lean kernel."""
+"""Translates the statements of a function."""
 
 import ast
 from collections.abc import Callable, Sequence
@@ -6,11 +6,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ludometry.core.lean import memory
-from ludometry.core.lean.arithmetic import ONE, ZERO, chosen, combined, compared, widened
-from ludometry.core.lean.code import Code
-from ludometry.core.lean.expressions import Caller, Expressions, unsupported
-from ludometry.core.lean.kinds import INT, NONE, NOTHING, Kind, Value, constant, items_of, tuple_of
+from ludometry.core.llvm.arithmetic import ONE, ZERO, chosen, compared
+from ludometry.core.llvm.code import Code
+from ludometry.core.llvm.expressions import Expressions, unsupported
+from ludometry.core.llvm.kinds import INT, NONE, Value, items_of
 from ludometry.core.syntax import parsed_module
 
 
@@ -21,7 +20,7 @@ class _Loop(NamedTuple):
     end: str
 
 
-class _Turns(NamedTuple):
+class Turns(NamedTuple):
     """The counter of a `for`, and the item for each of its values."""
 
     start: Value
@@ -30,35 +29,38 @@ class _Turns(NamedTuple):
     item: Callable[[Value], Value]
 
 
-def returned_type(kind: Kind) -> str:
-    return f"{{{', '.join(kind.types)}}}"
-
-
 @cache
 def _functions_in(file: str) -> dict[str, ast.FunctionDef]:
     module = parsed_module(Path(file).read_bytes())
     return {each.name: each for each in module.body if isinstance(each, ast.FunctionDef)}
 
 
-class Body:
-    """The code of one function, for one kind of arguments."""
+class Body(Expressions):
+    """The code of one function. A subclass says how it gives back its result."""
 
-    def __init__(self, code: Code, function: Callable[..., Any], call: Caller) -> None:
-        self.code, self._function = code, function
+    def __init__(self, code: Code, function: Callable[..., Any]) -> None:
+        super().__init__(code, function)
         definition = _functions_in(function.__code__.co_filename).get(function.__qualname__)
         if definition is None:
             raise TypeError(f"{function.__qualname__} is not at the top level of its module")
-        self._definition, self._line = definition, definition.lineno
-        has_result = any(isinstance(each, ast.Return) and each.value for each in ast.walk(definition))
-        self.returns: Kind | None = None if has_result else NOTHING
-        """It is known from the first `return` on."""
-        self._expressions = Expressions(code, function, call)
+        self._function, self.definition, self._line = function, definition, definition.lineno
         self._loops: list[_Loop] = []
+
+    def give_back(self, value: Value) -> None:
+        raise NotImplementedError
+
+    def turns(self, source: ast.expr) -> Turns:
+        match source:
+            case ast.Call(ast.Name("range"), [_] | [_, _] | [_, _, _] as arguments, []):
+                bounds = list(map(self.whole, arguments))
+                start, stop, step, *_ = [ZERO, *bounds, ONE] if len(bounds) == 1 else [*bounds, ONE]
+                return Turns(start, stop, step, lambda count: count)
+        raise unsupported(source)
 
     def translate(self, arguments: Value) -> None:
         try:
-            self._assign(ast.Tuple([ast.Name(each.arg) for each in self._definition.args.args]), arguments)
-            self._block(self._definition.body)
+            self._assign(ast.Tuple([ast.Name(each.arg) for each in self.definition.args.args]), arguments)
+            self._block(self.definition.body)
         except TypeError as error:
             error.add_note(f"in {self._function.__module__}.{self._function.__name__}, line {self._line}")
             raise
@@ -69,24 +71,23 @@ class Body:
             self._statement(statement)
 
     def _statement(self, node: ast.stmt) -> None:
-        code, expressions = self.code, self._expressions
+        code = self.code
         match node:
-            case ast.Expr(ast.Constant(str())):
+            case ast.Expr(ast.Constant(str())) | ast.Pass():
                 pass
             case ast.Expr(call):
-                expressions.value(call)
+                self.value(call)
             case ast.Assign(targets, source):
-                value = expressions.value(source)
+                value = self.value(source)
                 for target in targets:
                     self._assign(target, value)
             case ast.AnnAssign(target, _, ast.expr() as source):
-                self._assign(target, expressions.value(source))
+                self._assign(target, self.value(source))
             case ast.AugAssign(ast.Name() as name, operator, change):
-                self._assign(name, expressions.value(ast.BinOp(name, operator, change)))
+                self._assign(name, self.value(ast.BinOp(name, operator, change)))
             case ast.AugAssign(ast.Attribute() | ast.Subscript() as target, operator, change):
-                place = expressions.place(target)
-                value = combined(code, type(operator), memory.loaded(code, place), expressions.value(change))
-                memory.store(code, place, value)
+                place = self.place(target)
+                self.store(place, self.operated(operator, self.load(place), self.value(change)))
             case ast.If():
                 self._if(node)
             case ast.While(orelse=[]):
@@ -98,33 +99,30 @@ class Body:
             case ast.Break():
                 code.jump(self._loops[-1].end)
             case ast.Return(result):
-                self._return(expressions.value(result) if result else NONE)
+                self.give_back(self.value(result) if result else NONE)
             case _:
                 raise unsupported(node)
 
     def _assign(self, target: ast.expr, value: Value) -> None:
-        code, variables = self.code, self._expressions.variables
         match target:
             case ast.Name("_"):
                 pass
-            case ast.Name(name) if name in variables:
-                code.write(variables[name], widened(code, value, variables[name].kind))
             case ast.Name(name):
-                variables[name] = code.variable(value)
+                self.set_variable(name, value)
             case ast.Tuple(targets):
                 if len(items := items_of(value)) != len(targets):
                     raise TypeError(f"expected {len(targets)} values, not {len(items)}")
                 for each, item in zip(targets, items, strict=True):
                     self._assign(each, item)
             case ast.Attribute() | ast.Subscript():
-                memory.store(code, self._expressions.place(target), value)
+                self.store(self.place(target), value)
             case _:
                 raise unsupported(target)
 
     def _if(self, node: ast.If) -> None:
         code = self.code
         otherwise, end = code.label(), code.label()
-        code.go_on_if(self._expressions.condition(node.test), otherwise)
+        code.go_on_if(self.condition(node.test), otherwise)
         self._block(node.body)
         code.jump(end)
         code.begin(otherwise)
@@ -140,13 +138,13 @@ class Body:
         code = self.code
         loop = _Loop(code.label(), code.label())
         code.begin(loop.next_turn)
-        code.go_on_if(self._expressions.condition(node.test), loop.end)
+        code.go_on_if(self.condition(node.test), loop.end)
         self._loop_body(loop, node.body)
         code.jump(loop.next_turn)
         code.begin(loop.end)
 
     def _for(self, node: ast.For) -> None:
-        code, turns = self.code, self._turns(node.iter)
+        code, turns = self.code, self.turns(node.iter)
         counter, head, loop = code.variable(turns.start), code.label(), _Loop(code.label(), code.label())
         code.begin(head)
         count = code.read(counter)
@@ -158,31 +156,3 @@ class Body:
         code.write(counter, code.value(INT, f"add nsw {count}, {turns.step.operand}"))
         code.jump(head)
         code.begin(loop.end)
-
-    def _turns(self, source: ast.expr) -> _Turns:
-        code, expressions, way = self.code, self._expressions, ""
-        match source:
-            case ast.Call(ast.Name("range"), [_] | [_, _] | [_, _, _] as arguments, []):
-                bounds = list(map(expressions.whole, arguments))
-                start, stop, step, *_ = [ZERO, *bounds, ONE] if len(bounds) == 1 else [*bounds, ONE]
-                return _Turns(start, stop, step, lambda count: count)
-            case ast.Call(ast.Name("enumerate" | "reversed") as wrapper, [inner], []):
-                way, source = wrapper.id, inner
-        array = expressions.value(source)
-        length = memory.shape_of(array)[0]
-
-        def item(index: Value) -> Value:
-            found = memory.loaded(code, memory.indexed(code, array, index))
-            return tuple_of([index, found]) if way == "enumerate" else found
-
-        if way == "reversed":
-            return _Turns(combined(code, ast.Sub, length, ONE), constant(-1), constant(-1), item)
-        return _Turns(ZERO, length, ONE, item)
-
-    def _return(self, value: Value) -> None:
-        self.returns = self.returns or value.kind
-        value, whole_type = widened(self.code, value, self.returns), returned_type(self.returns)
-        whole = "zeroinitializer"
-        for at, (part_type, part) in enumerate(zip(value.kind.types, value.parts, strict=True)):
-            whole = self.code.operand(f"insertvalue {whole_type} {whole}, {part_type} {part}, {at}")
-        self.code.do(f"ret {whole_type} {whole}")
