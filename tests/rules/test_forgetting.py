@@ -8,8 +8,9 @@ from textwrap import indent
 import pytest
 
 from ludometry.core.errors import InputError
-from ludometry.rules import Options, solve
+from ludometry.rules import Options, bag, solve
 from ludometry.rules.compiler import short_cuts
+from ludometry.rules.solving import exploration
 
 HEAD = """
 import random
@@ -113,6 +114,7 @@ SOURCES = [
     "v = []\nfor i in range(n):\n    x = die()\n    v.append(x)",
     "v = [die(), die()]\nwhile sum(v) < 5:\n    v.append(die())",
     "v = [1]\nfor i in range(n):\n    v += [die()]",
+    "v = [2]\nfor i in range(n):\n    x = die()\n    if x > 1:\n        v.extend([x, 1])",
 ]
 USES = [
     *(
@@ -168,6 +170,180 @@ def test_forgetting_changes_no_result(seed, monkeypatch):
     found = law(rules := generated(seed))
     monkeypatch.setattr(short_cuts, "forgetful", lambda definition, _: definition)
     assert found == law(rules), rules
+
+
+DEALERS = """
+def deal(deck, cards, n=1):
+    for _ in range(n):
+        cards.append(deck.pop())
+
+class Player:
+    def __init__(self):
+        self.hand = []
+    def take(self, card):
+        self.hand.append(card)
+    def total(self):
+        return sum(self.hand)
+"""
+NAMED_BY_TEXT = {
+    "Pair": "from collections import namedtuple\nPair = namedtuple('Pair', 'hand score')",
+    "attrgetter": "from operator import attrgetter",
+}
+HANDS = {
+    "popped": ("v = []\nwhile len(v) < n:\n    v.append(deck.pop())", "v"),
+    "listed": ("v = [deck.pop() for _ in range(n)]", "v"),
+    "sliced": ("v, deck = deck[:2], deck[2:]\nfor _ in range(n - 2):\n    v += [deck.pop(0)]", "v"),
+    "joined": ("v = []\nfor _ in range(n):\n    v = v + [deck.pop()]", "v"),
+    "dealt": ("v = []\ndeal(deck, v, n)", "v"),
+    "held": ("p = Player()\nfor _ in range(n):\n    p.take(deck.pop())", "p.hand"),
+    "handed": ("p = Player()\ndeal(deck, p.hand, n)", "p.hand"),
+}
+
+
+def dealing(lines, cards, n):
+    more = DEALERS + "".join(text for name, text in NAMED_BY_TEXT.items() if name in lines)
+    return script(f"deck, n = {cards}, {n}\nrandom.shuffle(deck)\n{lines}", more)
+
+
+@pytest.mark.parametrize("name", HANDS)
+def test_a_hand_from_a_shuffled_deck_has_no_order(name):
+    lines, hand = HANDS[name]
+    solution = exactly(dealing(f"{lines}\nreturn {hand}.count(0) + len(set({hand})) * 0", [0, 1, 2] * 9, 12))
+    assert solution.value == 4
+    assert solution.positions < 3_000
+
+
+USES_OF_HANDS = [
+    "return X[0] - X[-1]",
+    "w = X\nw.append(0)\nreturn w[1]",
+    "w = []\ndeal(deck, w, 2)\nreturn 9 * w[0] + sum(X)",
+    "return ' '.join(map(str, X))",
+    "return X.index(max(X))",
+    "q = Player()\nq.hand = deck\nq.take(0)\nreturn deck[-1] + sum(X)",
+    "q = Player()\nq.take(3)\nq.take(1)\nreturn attrgetter('hand')(q)[0] + sum(X)",
+    "q = Player()\nq.take(3)\nq.take(1)\nmatch q:\n    case Player(hand=[a, _]):\n        return a + sum(X)",
+    "w = [3, 2]\nq = Pair(w, 0)\nq.hand.append(1)\nreturn w[0] + sum(X)",
+    "w = np.array([3, 1]) + [0, 0]\nw += [die(), 0]\nreturn max(w) + sum(X)",
+]
+
+
+@pytest.mark.parametrize(
+    ("name", "use"),
+    [
+        pytest.param(name, use, marks=[] if (row + column) % 11 == 0 else pytest.mark.slow)
+        for row, name in enumerate(HANDS)
+        for column, use in enumerate(USES_OF_HANDS)
+    ],
+)
+def test_the_order_of_a_hand_is_kept_wherever_it_matters(name, use, monkeypatch):
+    lines, hand = HANDS[name]
+    found = law(rules := dealing(f"{lines}\n{use.replace('X', hand)}", [1, 1, 2, 3, 5], 3))
+    monkeypatch.setattr(short_cuts, "forgetful", lambda definition, _: definition)
+    assert isinstance(found, list | dict)
+    assert found == law(rules)
+
+
+def test_a_tally_in_a_dict_forgets_which_key_came_first():
+    body = """
+seen, n = {}, 0
+while len(seen) < 9:
+    seen[random.randint(1, 9)] = True
+    n += 1
+return n"""
+    solution = exactly(script(body))
+    assert solution.value == sum(Fraction(9, k) for k in range(1, 10))
+    assert solution.positions <= 2**9 + 2
+
+
+TALLIES = [
+    "d = {}\nfor i in range(4):\n    x = die()\n    d[x] = d.get(x, 0) + 1",
+    "d = Counter()\nfor i in range(4):\n    d[die()] += 1",
+    "d = defaultdict(int)\nwhile sum(d.values()) < 4:\n    d[random.choice([1, 'b', (0, 1)])] += 1",
+    "d = dict()\nfor i in range(3):\n    d.setdefault(die(), i)",
+    "d = {}\nfor i in range(3):\n    note(d, die())",
+]
+USES_OF_TALLIES = [
+    *("len(d)", "max(d.values())", "d.get(1, 7)", "(2 in d)", "sum(x * x for x in d.values())"),
+    *("str(list(d)[0])", "str(max(d, key=d.get))", "str(next(iter(d)))", "str(d.popitem())", "str(d)"),
+    *("list(d.values())[-1]", "str(first([*d]))", "str(Counter(d).most_common(1))", "str(list(d.copy()))"),
+]
+
+
+@pytest.mark.parametrize(
+    ("tally", "use"),
+    [
+        pytest.param(tally, use, marks=[] if (row + column) % 9 == 0 else pytest.mark.slow)
+        for row, tally in enumerate(TALLIES)
+        for column, use in enumerate(USES_OF_TALLIES)
+    ],
+)
+def test_the_order_of_keys_is_kept_wherever_it_matters(tally, use, monkeypatch):
+    more = "from collections import defaultdict\ndef note(table, key):\n    table[key] = len(table)"
+    found = law(rules := script(f"{tally}\nreturn {use}", more))
+    monkeypatch.setattr(short_cuts, "forgetful", lambda definition, _: definition)
+    assert isinstance(found, list | dict)
+    assert found == law(rules)
+
+
+WITH_CHOICES = {
+    "board": """
+board = {}
+for turn in range(5):
+    board[choose([x for x in range(6) if x not in board], player=turn % 2)] = turn % 2
+    if any(board.get(x, 2) == board.get(x + 1) for x in range(5)) and die() > 1:
+        return wins([turn % 2 == 0, turn % 2 == 1])
+return wins([0, 0])""",
+    "rerolls": """
+hand = dice(4)
+for _ in range(2):
+    kept = choose([1, 2, 3])
+    hand = [x if x == kept else die() for x in hand]
+return max(hand.count(x) * x for x in hand)""",
+    "cards": """
+deck, hand = [1, 1, 2, 3, 4, 5], []
+random.shuffle(deck)
+while deck and choose(["more", "enough"]) == "more":
+    card = deck.pop()
+    if sum(hand) + card > 9:
+        return 0
+    hand.append(card)
+return sum(hand) * len(set(hand))""",
+}
+
+
+def with_choices(body):
+    return script(body, "from ludometry.rules import choose, wins")
+
+
+@pytest.fixture
+def as_if_large(monkeypatch):
+    def solved(rules):
+        with monkeypatch.context() as patch:
+            patch.setattr(exploration, "WORK_IN_PYTHON", 0)
+            patch.setattr(exploration, "POSITIONS_OF_A_LARGE_GAME", 0)
+            return solve(rules, Options(game="game", exact=True))
+
+    return solved
+
+
+@pytest.mark.parametrize("name", WITH_CHOICES)
+def test_a_large_game_with_choices_forgets_orders(name, as_if_large):
+    rules = with_choices(WITH_CHOICES[name])
+    whole, sorted_up = exactly(rules), as_if_large(rules)
+    assert sorted_up.value == whole.value
+    assert sorted_up.positions < whole.positions * 0.7
+    assert sorted_up.check(200, seed=1).agrees
+
+
+def test_a_list_without_its_order_is_asked_for_in_any(as_if_large):
+    policy = as_if_large(with_choices(WITH_CHOICES["cards"])).policy
+    (one,), (other,) = policy.at(hand=[4, 3]), policy.at(hand=[3, 4])
+    assert one.variables["hand"] == other.variables["hand"] == bag([3, 4])
+
+
+def test_a_list_whose_items_get_different_rolls_keeps_its_order(as_if_large):
+    rules = with_choices("hand = dice(3)\nhand = [x + die() for x in hand]\nreturn choose([0, max(hand)])")
+    assert as_if_large(rules).check(200, seed=1).agrees
 
 
 def test_a_function_of_a_script_is_given_by_its_name():

@@ -70,7 +70,7 @@ def test_a_game_solved_turn_by_turn_equals_its_whole_graph(text, monkeypatch):
     whole = solve(text)
     assert whole.method == "exact"
     monkeypatch.setattr(exploration, "WORK_IN_PYTHON", 0)
-    monkeypatch.setattr(exploration, "POSITIONS_WITHOUT_STAGES", 0)
+    monkeypatch.setattr(exploration, "POSITIONS_OF_A_LARGE_GAME", 0)
     alone, helped = (solve(text, Options(jobs=jobs)) for jobs in (1, 3))
     assert isinstance(alone.solved, StagedGame)
     assert alone.bounds[0] <= whole.value <= alone.bounds[1]

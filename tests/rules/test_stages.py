@@ -94,7 +94,7 @@ def in_stages(monkeypatch):
     def solved(text, **options):
         with monkeypatch.context() as patch:
             patch.setattr(exploration, "WORK_IN_PYTHON", 0)
-            patch.setattr(exploration, "POSITIONS_WITHOUT_STAGES", 0)
+            patch.setattr(exploration, "POSITIONS_OF_A_LARGE_GAME", 0)
             return solve(text, Options(**options))
 
     return solved

@@ -34,6 +34,10 @@ class Context:
         self.apart: set[Definition] = set()
         """The functions that stand for stretches of lines."""
         self.has_subgames = False
+        self.unordered: set[str] = set()
+        """The variables whose order is forgotten."""
+        self.attributes_with_hands: dict[tuple[str, str], bool] = {}
+        """For an attribute and a kind of collection, whether its order can be forgotten."""
         self._forgetting: dict[Definition, Definition] = {}
         self._prepared: dict[Definition, Definition] = {}
         self._overloads: dict[Primitive, list[tuple[int, str, list[Function]]]] = {}

@@ -163,3 +163,5 @@ class Program:
     pots: frozenset[Variable]
     """Variables that are only added to, and then returned or lost."""
     read_by_strategies: Mapping[str, Sequence[str]]
+    unordered: frozenset[str]
+    """The names of the variables whose order is forgotten."""

@@ -34,6 +34,11 @@ def has_subgames(rules: Rules, plan: Plan) -> bool:
     return linker.has_subgames
 
 
+def has_order_to_forget(rules: Rules, plan: Plan) -> bool:
+    linker = Linker(rules, replace(plan, forgets_order=True), rules.classes)
+    return any(map(linker.forgets_in, (rules.game, *rules.effects.reached(rules.game))))
+
+
 class Linker(Procedures):
     def lower_all(self) -> None:
         self.written_later(None, self.rules.game.name, 0, self._play)
@@ -67,4 +72,5 @@ class Linker(Procedures):
             self.has_floats,
             placed.pots,
             {name: list(read) for name, read in self.read_by_strategies.items()},
+            frozenset(self.unordered),
         )

@@ -37,6 +37,8 @@ class Plan:
     may_lift_counters: bool = True
     forgets: bool = True
     """Whether a game without choices is rewritten to drop what cannot matter, such as the order of dice."""
+    forgets_order: bool = False
+    """Whether a game with choices drops the order of lists and dicts, where that cannot matter."""
     has_lazy_pools: bool = False
     has_lazy_shuffles: bool = True
     has_subgames: bool = False

@@ -72,14 +72,17 @@ class ShortCuts(Context, ABC):
 
     def _forgetful(self, definition: Definition) -> Definition:
         if definition not in self._forgetting:
-            may_forget = (
-                self.plan.forgets and self._may_solve_apart and CHOICE not in self.effects.of(self.rules.game)
-            )
+            has_choices = CHOICE in self.effects.of(self.rules.game)
+            is_wanted = not has_choices or (self.plan.forgets_order and not self.seats_strategies)
+            may_forget = is_wanted and self.plan.forgets and self._may_solve_apart
             is_own = not (definition.module.is_library or definition in self.apart)
             self._forgetting[definition] = (
                 forgetful(definition, self) if may_forget and is_own else definition
             )
         return self._forgetting[definition]
+
+    def forgets_in(self, definition: Definition) -> bool:
+        return self._forgetful(definition) is not definition
 
     def prepared(self, definition: Definition) -> Definition:
         """A function as this plan has it written."""

@@ -3,12 +3,15 @@
 from typing import Any
 
 from ludometry.rules.library.arrays import array_of
-from ludometry.rules.library.declarations import inline
+from ludometry.rules.library.declarations import inline, raw
 from ludometry.rules.primitives.arithmetic import overwrite
 from ludometry.rules.primitives.chance import fits_a_bag
-from ludometry.rules.primitives.containers import list_of, make_bag
-from ludometry.rules.primitives.objects import is_a, needs_the_past
+from ludometry.rules.primitives.containers import list_of, make_bag, set_item, take_item, unordered_list_of
+from ludometry.rules.primitives.objects import class_for, is_a, needs_the_past
 from ludometry.rules.values.records import LIFTED
+
+_MOST_KEYS = 64
+"""With more, sorting is dear, and the game is too large in any order."""
 
 array_of_rolls = array_of
 
@@ -19,8 +22,14 @@ def in_no_order(items: Any) -> Any:
 
 @inline
 def put_in_order(items: Any) -> None:
-    if fits_a_bag(items):
-        overwrite(items, list_of(make_bag(items)))
+    if is_a(items, "list") and class_for(items) is None and fits_a_bag(cards := unordered_list_of(items)):
+        overwrite(items, list_of(make_bag(cards)))
+
+
+def put_keys_in_order(mapping: Any) -> None:
+    if 1 < len(mapping) <= _MOST_KEYS and fits_a_bag(keys := list_of(mapping)):
+        for key in list_of(make_bag(keys)):
+            raw(set_item(mapping, key, raw(take_item(mapping, key))))
 
 
 @inline

@@ -31,6 +31,8 @@ Found = TypeVar("Found")
 _HOW_FORWARD = "The chance of each position is passed forward from the start, in whole numbers."
 _HOW_BACKWARD = "Means are passed back from the ends, in fractions."
 _HOW_IN_LOOPS = "Each loop of positions is solved by elimination."
+_MOST_MOVES_TIMES_LEVELS = 40_000_000
+"""Even if each move came at only a tenth of a counter's values, fractions would use up their budget."""
 _LARGEST_TO_SQUARE, _LARGEST_IN_A_LAW = 1e120, 1e60
 
 
@@ -251,8 +253,7 @@ class Results:
         if payoff and payoff.gains:
             if self._has_too_many_laps(column, payoff):
                 return None
-            law = self._exactly(lambda exact: exact.law(payoff))
-            law = law or self._law_in_floats(payoff.ends, payoff.gains)
+            law = self._law_with_gains(payoff)
             if law and self._has_floats(column):
                 return law._replace(weights=_grouped({x: float(x) for x in law.weights}, law.weights))
             return law
@@ -271,11 +272,18 @@ class Results:
             return None
         return law_of_shares(_grouped(outcomes, {end: visits[end] for end in outcomes}))
 
-    def _law_in_floats(self, ends: Mapping[int, Number], gains: Sequence[Number]) -> Law | None:
+    def _law_with_gains(self, payoff: Payoff) -> Law | None:
+        """With many moves and loops, floats go first, since they show whether fractions are worth a try."""
+        (ends, gains), megabytes = payoff, self._megabytes
+        assert gains
         if not (is_large(self.graph) and self._ordering.has_loops and is_available()):
-            return law_with_gains(self._ordering, ends, gains, self._megabytes)
+            in_fractions = self._exactly(lambda exact: exact.law(payoff))
+            return in_fractions or law_with_gains(self._ordering, ends, gains, megabytes)
         smaller, numbers = contracted(self.graph)
-        return law_with_gains(Ordering(smaller), {numbers[x]: ends[x] for x in ends}, gains, self._megabytes)
+        law = law_with_gains(Ordering(smaller), {numbers[x]: ends[x] for x in ends}, gains, megabytes)
+        if law and len(law.weights) / len(ends) * len(self.graph.targets) > _MOST_MOVES_TIMES_LEVELS:
+            return law
+        return self._exactly(lambda exact: exact.law(payoff)) or law
 
     def _has_too_many_laps(self, column: Column, payoff: Payoff) -> bool:
         """Whether the mean shows that a counter has more values than a distribution can list."""

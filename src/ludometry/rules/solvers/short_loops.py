@@ -12,10 +12,11 @@ from math import gcd, prod
 from ludometry.rules.clock import tick
 from ludometry.rules.game import CHANCE
 from ludometry.rules.graph.arrays import Graph
+from ludometry.rules.solvers.moves import is_very_large
 from ludometry.rules.solvers.ordering import Ordering
 
 _LONGEST = 64
-_MOST_NODES = 400_000
+_MOST_NODES, _MOST_NODES_IF_VERY_LARGE = 400_000, 20_000
 
 _Lap = dict[tuple[int, int], int]
 """The weight of each target and label."""
@@ -24,7 +25,8 @@ _Lap = dict[tuple[int, int], int]
 def without_short_loops(ordering: Ordering) -> Ordering:
     """That of a graph with new nodes and moves at its end; or the same, if some loop would be left."""
     graph, starts = ordering.graph, ordering.starts
-    if not 0 < len(graph) - ordering.count <= _MOST_NODES:
+    most_nodes = _MOST_NODES_IF_VERY_LARGE if is_very_large(graph) else _MOST_NODES
+    if not 0 < len(graph) - ordering.count <= most_nodes:
         return ordering
     loops = [ordering.component(x) for x in range(ordering.count) if starts[x + 1] - starts[x] > 1]
     if max(map(len, loops)) > _LONGEST:

@@ -14,7 +14,7 @@ from ludometry.rules.backends.python.game import WORK_OF_A_MOVE, PythonGame
 from ludometry.rules.backends.python.summaries import Summaries
 from ludometry.rules.compiler.effects import CHOICE
 from ludometry.rules.compiler.lazy_pools import with_lazy_pools
-from ludometry.rules.compiler.linker import has_subgames
+from ludometry.rules.compiler.linker import has_order_to_forget, has_subgames
 from ludometry.rules.compiler.plan import BEST, Plan, ReplanError
 from ludometry.rules.compiler.rules import Rules
 from ludometry.rules.compiler.usage import Usage
@@ -37,7 +37,7 @@ _LOOKS_WITH_A_POT = 5
 _MOVES_OF_A_LONG_WAY = 100
 """A limit that is passed only after so many is no fault of the rules: a simulated game may never see it."""
 _WORK_TO_SEE_GROWTH = 30_000
-POSITIONS_WITHOUT_STAGES = 300_000
+POSITIONS_OF_A_LARGE_GAME = 300_000
 _WORK_BETWEEN_REPORTS = 100_000
 _WORK_FOR_A_MEGABYTE = 15_000
 _SECONDS_BEFORE_SIZING_UP = 0.7
@@ -104,10 +104,10 @@ def _finished(game: PythonGame, options: Options) -> Any:
     from ludometry.rules.backends.native.exploring import NativeExplorer
 
     native = NativeExplorer(game, options.memory, job_count(options.jobs))
-    if _may_be_staged(game, options):
-        native.run(positions=POSITIONS_WITHOUT_STAGES)
-        if native.found > POSITIONS_WITHOUT_STAGES:
-            raise ReplanError(has_subgames=True)
+    if replan := _plan_if_large(game, options):
+        native.run(positions=POSITIONS_OF_A_LARGE_GAME)
+        if native.found > POSITIONS_OF_A_LARGE_GAME:
+            raise replan
     if not native.run(_SECONDS_BEFORE_SIZING_UP):
         native.check_size()
         _check_growth(explorer)
@@ -128,6 +128,15 @@ def _is_small(explorer: Explorer) -> bool:
         if len(explorer.positions) - len(explorer.built.movers) > _FEW_WAITING:
             break
     return False
+
+
+def _plan_if_large(game: PythonGame, options: Options) -> ReplanError | None:
+    """A short cut that a smaller game does without, so that its best play is told just as it was written."""
+    plan = game.machine.plan
+    may_forget = game.traits.has_choices and plan.seats == (BEST,) and not plan.forgets_order
+    if may_forget and has_order_to_forget(game.machine.rules, plan):
+        return ReplanError(forgets_order=True)
+    return ReplanError(has_subgames=True) if _may_be_staged(game, options) else None
 
 
 def _may_be_staged(game: PythonGame, options: Options) -> bool:

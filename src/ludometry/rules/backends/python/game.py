@@ -15,8 +15,9 @@ from ludometry.rules.compiler.ranges import any_result
 from ludometry.rules.game import CHANCE, END, Ending, Move, Position, Turn
 from ludometry.rules.language.source import PlayError
 from ludometry.rules.language.trees import bindings
+from ludometry.rules.primitives.chance import fits_a_bag
 from ludometry.rules.values import tables
-from ludometry.rules.values.bags import Bag, count_splits, stacks
+from ludometry.rules.values.bags import Bag, bag_of, count_splits, stacks
 from ludometry.rules.values.endings import ending, is_number
 from ludometry.rules.values.meter import meter
 from ludometry.rules.values.numbers import exact
@@ -227,7 +228,8 @@ class PythonGame:
             is_own = variable.name not in ("", "'", "_") and variable not in site.counters
             if is_own and not isinstance(value := _shown(variable, value), Marker | Function):
                 name = variable.name if variable.name not in found else f"{variable.function}.{variable.name}"
-                found.setdefault(name, value)
+                is_unordered = type(value) is list and variable.name in self.machine.program.unordered
+                found.setdefault(name, bag_of(value) if is_unordered and fits_a_bag(value) else value)
         order = {variable.name: variable.line for _, variable, _ in self._saved(position)}
         found = dict(sorted(found.items(), key=lambda entry: order.get(entry[0], (0, 0))))
         shared = zip(self.machine.program.shared, self.state(position).shared or (), strict=False)

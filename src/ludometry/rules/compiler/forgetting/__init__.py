@@ -1,13 +1,14 @@
 """Rewrites a function so that its positions hold less, and more of them meet. The results stay the same.
 
-This is only for games without choices, since a player may go by anything that has happened.
+A game with choices forgets only orders, since its best play is told in its own variables.
 """
 
 import ast
 
 from ludometry.rules.compiler.context import Context
+from ludometry.rules.compiler.forgetting.hands import with_sorted_hands
 from ludometry.rules.compiler.forgetting.histories import with_short_histories
-from ludometry.rules.compiler.forgetting.orders import with_sorted_hands, with_sorted_rolls
+from ludometry.rules.compiler.forgetting.orders import with_sorted_rolls
 from ludometry.rules.compiler.forgetting.reading import Code
 from ludometry.rules.compiler.forgetting.recursion import as_loop
 from ludometry.rules.compiler.forgetting.results import with_entries_as_variables, with_fields_as_results
@@ -22,12 +23,7 @@ _REWRITES = (
     as_loop,
     with_short_histories,
 )
-_REORDERING = (
-    with_rolls_listed_at_once,
-    with_rolls_made_late,
-    with_sorted_rolls,
-    with_sorted_hands,
-)
+_MOVING_ROLLS = (with_rolls_listed_at_once, with_rolls_made_late)
 
 
 def _catches_errors(linker: Context) -> bool:
@@ -38,7 +34,11 @@ def _catches_errors(linker: Context) -> bool:
 
 def forgetful(definition: Definition, linker: Context) -> Definition:
     code = Code(definition, definition, linker)
-    for rewrite in _REWRITES + (() if _catches_errors(linker) else _REORDERING):
+    may_reorder = not _catches_errors(linker)
+    rewrites = [] if code.has_choices else [*_REWRITES, *(_MOVING_ROLLS if may_reorder else ())]
+    for rewrite in rewrites + [with_sorted_rolls] * may_reorder:
         while changes := rewrite(code):
             code = code.changed(changes)
+    if may_reorder and (changes := with_sorted_hands(code)):
+        code = code.changed(changes)
     return code.definition

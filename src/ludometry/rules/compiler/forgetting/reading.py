@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, TypeAlias
 
 from ludometry.rules.compiler.context import Context
-from ludometry.rules.compiler.effects import CHANCE
+from ludometry.rules.compiler.effects import CHANCE, CHOICE, SHUFFLE, STOPPING
 from ludometry.rules.language.definitions import Definition
 from ludometry.rules.language.trees import Closure, names, walk, with_children
 
@@ -15,6 +15,7 @@ Changes: TypeAlias = Mapping[Any, Any]
 """For some nodes, what stands in their place. A statement can give way to a list of them."""
 
 _BLOCKS = ("body", "orelse", "finalbody")
+_DEALING = ("pop", "popleft")
 
 
 class Code:
@@ -23,6 +24,11 @@ class Code:
     def __init__(self, definition: Definition, original: Definition, linker: Context) -> None:
         self.definition, self.original, self.linker = definition, original, linker
         self.nodes = definition.own_nodes
+
+    @property
+    def has_choices(self) -> bool:
+        """Whether the game has any."""
+        return CHOICE in self.linker.effects.of(self.linker.rules.game)
 
     @cached_property
     def parents(self) -> dict[ast.AST, Any]:
@@ -100,6 +106,19 @@ class Code:
 
     def has_chance(self, node: ast.AST) -> bool:
         return CHANCE in self.effects(node)
+
+    def may_stop(self, *nodes: ast.AST) -> bool:
+        """Whether they may roll or choose, or turn up a card of a shuffled list."""
+        effects = self.linker.effects
+        if self.effects(*nodes) & STOPPING:
+            return True
+        if SHUFFLE not in effects.of(self.linker.rules.game):
+            return False
+        called = (x for each in effects.named_by(nodes, self.definition) for x in each.own_nodes)
+        if any(getattr(each, "attr", "") in _DEALING for each in (*walk(*nodes), *called)):
+            return True
+        owns_the_deck = SHUFFLE in effects.of(self.original)
+        return owns_the_deck and any(isinstance(each, ast.For | ast.Subscript) for each in walk(*nodes))
 
     def may_hide_a_change(self, node: ast.AST) -> bool:
         """What a function does is not known if it is a value, and `x += y` changes a list in place."""
