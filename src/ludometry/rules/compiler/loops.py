@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from ludometry.rules.compiler.attributes import Attributes
 from ludometry.rules.compiler.builder import Label, Loop
-from ludometry.rules.compiler.effects import CHANCE
+from ludometry.rules.compiler.effects import CHANCE, SHUFFLE
 from ludometry.rules.compiler.ir import FALSE, NONE, TRUE, Constant, Operand, Variable
 from ludometry.rules.language.trees import walk
 from ludometry.rules.primitives import PRIMITIVES
@@ -18,6 +18,7 @@ Advance: TypeAlias = Callable[[Label], Operand]
 """Writes the code that gives the next item, or else goes to the label."""
 
 _MAKE_LISTS = ("builtins.list", "builtins.sorted", "words.subsets", "forgetting.in_no_order")
+_LEFT_ALONE = "forgetting.left_alone"
 _LISTING = ("sorted", "in_no_order")
 _CHANGE_NOTHING = (
     *(f"builtins.{name}" for name in ("abs", "int", "len", "max", "min", "range", "round", "sum")),
@@ -85,7 +86,7 @@ class Loops(Attributes, ABC):
             case "reversed", ast.Call(_, [items], []):
                 return self.going_through(self.value(items), is_safe, step=-1), False
         is_slice = isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Slice)
-        is_new = name in _MAKE_LISTS or is_slice or isinstance(node, ast.ListComp)
+        is_new = name in (*_MAKE_LISTS, _LEFT_ALONE) or is_slice or isinstance(node, ast.ListComp)
         return self.going_through(self.value(node), is_safe or is_new), False
 
     def _increase(self, variable: Variable, step: Operand) -> None:
@@ -121,6 +122,10 @@ class Loops(Attributes, ABC):
 
         return numbered
 
+    def _may_look_into_shuffles(self) -> bool:
+        linker = self.linker
+        return SHUFFLE in linker.effects.of(linker.rules.game) and not linker.setting("has_choices")
+
     def going_through(self, items: Operand, is_safe: bool, step: int = 1) -> Advance:
         is_cut = is_safe and step > 0 and not self.plan.samples and isinstance(items, Variable)
         sequence = self.apply("snapshot_of" if is_cut else "sequence_of", items)
@@ -130,12 +135,16 @@ class Loops(Attributes, ABC):
         )
         if isinstance(sequence, Variable) and step > 0:
             self.procedure.cursors.append((sequence, place))
+        # The snapshot of a shuffled list is the loop's own, so what the loop has seen can go.
+        forgets = is_cut and not self.scope.is_library and self._may_look_into_shuffles()
 
         def advance(done: Label) -> Operand:
             item = self.apply("item_or_done", sequence, place)
             self.branch(self.apply("is_same", item, DONE), done, goes_on := Label())
             self.arrive(goes_on)
             self._increase(place, Constant(step))
+            if forgets:
+                self.call_library("forgetting", "forget_before", sequence, place)
             return item
 
         return advance

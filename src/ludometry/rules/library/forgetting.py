@@ -4,9 +4,17 @@ from typing import Any
 
 from ludometry.rules.library.arrays import array_of
 from ludometry.rules.library.declarations import inline, raw
+from ludometry.rules.library.shuffles import lazy_forget_before
 from ludometry.rules.primitives.arithmetic import overwrite
 from ludometry.rules.primitives.chance import fits_a_bag
-from ludometry.rules.primitives.containers import list_of, make_bag, set_item, take_item, unordered_list_of
+from ludometry.rules.primitives.containers import (
+    is_shuffled,
+    list_of,
+    make_bag,
+    set_item,
+    take_item,
+    unordered_list_of,
+)
 from ludometry.rules.primitives.objects import class_for, is_a, needs_the_past
 from ludometry.rules.values.records import LIFTED
 
@@ -30,6 +38,18 @@ def put_keys_in_order(mapping: Any) -> None:
     if 1 < len(mapping) <= _MOST_KEYS and fits_a_bag(keys := list_of(mapping)):
         for key in list_of(make_bag(keys)):
             raw(set_item(mapping, key, raw(take_item(mapping, key))))
+
+
+@inline
+def left_alone(items: Any) -> Any:
+    """A loop may go through a copy of these, since it cannot change them."""
+    return items
+
+
+@inline
+def forget_before(cards: Any, count: Any) -> None:
+    if is_shuffled(cards) and is_a(count, "int") and count > 0:
+        lazy_forget_before(cards, count)
 
 
 @inline

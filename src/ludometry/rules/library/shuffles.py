@@ -2,7 +2,8 @@
 
 Such a list holds HIDDEN and then its stretches. A stretch is a list of one item: a Bag or a list of cards in
 an unknown order; or, once it has been cut, a tuple of two stretches. Copies and slices of a list share its
-stretches, and so agree about the order. No operation in this file has a guard.
+stretches, and so agree about the order. Cards that a loop has gone past may be DONE, which must not be read.
+No operation in this file has a guard.
 """
 
 from typing import Any
@@ -23,7 +24,7 @@ from ludometry.rules.primitives.containers import (
     take_item,
 )
 from ludometry.rules.primitives.control import setting, tell
-from ludometry.rules.primitives.objects import fail, is_a, refuse
+from ludometry.rules.primitives.objects import fail, is_a, needs_the_past, refuse
 from ludometry.rules.values.records import DONE, HIDDEN
 
 
@@ -42,8 +43,16 @@ def _stretch(items: Any) -> Any:
     return [make_bag(items) if fits_a_bag(items) else items]
 
 
+def _check_first(stretch: Any) -> None:
+    """What is forgotten lies at the start of a list."""
+    if not is_a(stretch[0], "Bag") and stretch[0][0] is DONE:
+        needs_the_past()
+
+
 def _contents(cards: Any) -> Any:
     _flatten(cards)
+    if length(cards) > 1:
+        _check_first(cards[1])
     return [card for stretch in cards[1:] for card in stretch[0]]
 
 
@@ -134,7 +143,9 @@ def lazy_take_item(cards: Any, index: Any) -> Any:
 
 def lazy_item(cards: Any, index: Any) -> Any:
     _look()
-    return cards[_alone(cards, index)][0][0]
+    if (card := cards[_alone(cards, index)][0][0]) is DONE:
+        needs_the_past()
+    return card
 
 
 def lazy_slice_of(cards: Any, start: Any, stop: Any, step: Any) -> Any:
@@ -146,6 +157,7 @@ def lazy_slice_of(cards: Any, start: Any, stop: Any, step: Any) -> Any:
         return []
     first = _cut(cards, places[0])
     last = _cut(cards, places[-1] + 1)
+    _check_first(cards[first])
     return _tidied([HIDDEN] + cards[first:last])
 
 
@@ -175,6 +187,14 @@ def lazy_add_in_place(left: Any, right: Any) -> Any:
 def lazy_sequence_of(cards: Any) -> Any:
     _look()
     return cards
+
+
+lazy_snapshot_of = lazy_list_of
+
+
+def lazy_forget_before(cards: Any, count: int) -> None:
+    count = min(count, lazy_length(cards))
+    overwrite(cards, [HIDDEN, [[DONE] * count]] + cards[_cut(cards, count) :])
 
 
 def lazy_item_or_done(cards: Any, place: int) -> Any:

@@ -6,6 +6,7 @@ A game with choices forgets only orders, since its best play is told in its own 
 import ast
 
 from ludometry.rules.compiler.context import Context
+from ludometry.rules.compiler.forgetting.decks import with_past_cards_dropped
 from ludometry.rules.compiler.forgetting.hands import with_sorted_hands
 from ludometry.rules.compiler.forgetting.histories import with_short_histories
 from ludometry.rules.compiler.forgetting.orders import with_sorted_rolls
@@ -40,5 +41,7 @@ def forgetful(definition: Definition, linker: Context) -> Definition:
         while changes := rewrite(code):
             code = code.changed(changes)
     if may_reorder and (changes := with_sorted_hands(code)):
+        code = code.changed(changes)
+    if not code.has_choices and (changes := with_past_cards_dropped(code)):
         code = code.changed(changes)
     return code.definition

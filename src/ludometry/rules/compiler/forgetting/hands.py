@@ -18,12 +18,13 @@ _ADDING = {HAND: ("append", "extend"), TALLY: ("update", "setdefault")}
 _MAKING_LISTS = (
     *("builtins.list", "builtins.sorted", "random.sample", "random.choices", "forgetting.in_no_order"),
 )
+_OVERLOADS = ("__getitem__", "__add__", "__radd__", "__mul__", "__rmul__")
 _TAKING_NAMES = ("namedtuple", "NamedTuple", "attrgetter")
 _MAKING_DICTS = (("builtins.dict", 0), ("Counter", 0), ("defaultdict", 1))
 
 
 def with_sorted_hands(code: Code) -> Changes:
-    """Unlike the other rewrites, it makes all its changes at once."""
+    """Unlike most rewrites, it makes all its changes at once."""
     after: dict[ast.stmt, dict[str, ast.stmt]] = defaultdict(dict)
     for kind, sorting in _SORTING.items():
         for line, hand in (*_in_variables(code, kind), *_in_attributes(code, kind)):
@@ -66,14 +67,14 @@ def _may_grow(code: Code, hand: Any, kind: str) -> bool:
             return not code.library_call(taker) and CHANGE in code.effects(taker)
     if isinstance(hand.ctx, ast.Load) or kind != HAND:
         return False
-    value = _value_for(code, hand)
-    return _extends(taker) or isinstance(value, ast.BinOp) or bool(value and code.may_stop(value))
+    value = value_for(code, hand)
+    return _extends(taker) or _is_sum(value) or bool(value and code.may_stop(value))
 
 
 def _line_after(code: Code, hand: ast.Name, mentions: Sequence[ast.Name]) -> ast.stmt:
     """Sorting follows its own statement, or a loop around that which neither stops nor makes the hand."""
     line, *outer, _ = (each for each in code.around(hand) if isinstance(each, ast.stmt))
-    made = [each for each in mentions if _value_for(code, each)]
+    made = [each for each in mentions if value_for(code, each)]
     for each in outer:
         if code.may_stop(each) or any(each in code.around(store) for store in made):
             break
@@ -85,8 +86,8 @@ def _is_a_hand(code: Code, mentions: Sequence[Any], kind: str) -> bool:
     """Whether a place gets only new lists, or new dicts, and no read of it goes by their order."""
     reads = [each for each in mentions if isinstance(each.ctx, ast.Load)]
     stores = [x for x in mentions if x not in reads and not (kind == HAND and _extends(code.parents[x]))]
-    is_new = _is_new_list if kind == HAND else _is_empty_dict
-    return all(is_new(code, _value_for(code, each)) for each in stores) and order_may_go(code, reads, kind)
+    is_new = is_new_list if kind == HAND else _is_empty_dict
+    return all(is_new(code, value_for(code, each)) for each in stores) and order_may_go(code, reads, kind)
 
 
 def _is_given_only_hands(code: Code, parameter: str, kind: str) -> bool:
@@ -142,7 +143,7 @@ def _with_name(nodes: Sequence[ast.AST], attribute: str) -> list[ast.Attribute]:
     return [each for each in nodes if isinstance(each, ast.Attribute) and each.attr == attribute]
 
 
-def _value_for(code: Code, target: ast.expr) -> ast.expr | None:
+def value_for(code: Code, target: ast.expr) -> ast.expr | None:
     """What is assigned to one place alone, as in `hand = []` or `deck, hand = cards, []`."""
     parent = code.parents[target]
     match parent, code.parents[parent]:
@@ -154,19 +155,28 @@ def _value_for(code: Code, target: ast.expr) -> ast.expr | None:
     return None
 
 
+def _is_sum(value: ast.expr | None) -> bool:
+    return isinstance(value, ast.BinOp) and isinstance(value.op, ast.Add)
+
+
 def _extends(line: ast.AST) -> bool:
     return isinstance(line, ast.AugAssign) and isinstance(line.op, ast.Add)
 
 
-def _is_new_list(code: Code, value: ast.expr | None) -> bool:
+def is_new_list(code: Code, value: ast.expr | None) -> bool:
     """Whether nothing else holds a value, if it is a list."""
     match value:
         case ast.List() | ast.ListComp():
             return True
-        case ast.Subscript(_, ast.Slice()) | ast.BinOp(_, ast.Add(), ast.List()):
-            own = {each.name for each in code.linker.rules.module.definitions()}
-            return own.isdisjoint(("__getitem__", "__add__"))
+        case ast.Subscript(_, ast.Slice()):
+            return not _overloads_lists(code)
+        case ast.BinOp(left, ast.Add() | ast.Mult(), right):
+            return (is_new_list(code, left) or is_new_list(code, right)) and not _overloads_lists(code)
     return bool(value and code.library_call(value) in _MAKING_LISTS)
+
+
+def _overloads_lists(code: Code) -> bool:
+    return any(each.name in _OVERLOADS for each in code.linker.rules.module.definitions())
 
 
 def _is_empty_dict(code: Code, value: ast.expr | None) -> bool:

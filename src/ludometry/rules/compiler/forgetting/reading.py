@@ -30,6 +30,11 @@ class Code:
         """Whether the game has any."""
         return CHOICE in self.linker.effects.of(self.linker.rules.game)
 
+    @property
+    def shuffles(self) -> bool:
+        """Whether the game does."""
+        return SHUFFLE in self.linker.effects.of(self.linker.rules.game)
+
     @cached_property
     def parents(self) -> dict[ast.AST, Any]:
         nodes = (self.definition.node, *self.nodes)
@@ -112,7 +117,7 @@ class Code:
         effects = self.linker.effects
         if self.effects(*nodes) & STOPPING:
             return True
-        if SHUFFLE not in effects.of(self.linker.rules.game):
+        if not self.shuffles:
             return False
         called = (x for each in effects.named_by(nodes, self.definition) for x in each.own_nodes)
         if any(getattr(each, "attr", "") in _DEALING for each in (*walk(*nodes), *called)):
