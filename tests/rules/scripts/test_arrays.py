@@ -2,6 +2,7 @@
 
 import ast
 import textwrap
+from contextlib import nullcontext
 from fractions import Fraction
 from itertools import product
 
@@ -9,7 +10,7 @@ import numpy as np
 import pytest
 
 from ludometry.core.errors import InputError
-from ludometry.rules import solve
+from ludometry.rules import Options, solve
 from ludometry.rules.language.source import Source
 from ludometry.rules.scripts import excerpt
 
@@ -108,6 +109,14 @@ def test_each_figure_is_a_result_under_its_own_name():
         "won = a.sum() > b.sum()",
         "p = np.mean(a == np.random.randint(1, 4))",
         "p = np.mean(a == np.random.choice(N, N, replace=False))",
+        "p = np.count_nonzero(a > np.arange(N) % 3)",
+        "bars = np.linspace(1, 3, N)\np = np.mean(a > bars)",
+        "p = np.mean([x for x in a] * 2)",
+        "walk = np.cumsum(a) / 10\np = np.mean(walk > 5)",
+        "for k in range(3):\n    print(np.mean(a + k > b))",
+        "for k in range(3):\n    print(np.mean(a[a > k]))",
+        "def bump(x):\n    x += 1\nbump(a)\np = a.mean()",
+        "def twice(x):\n    y = x + x\n    return y\np = twice(a).mean()",
     ],
 )
 def test_arrays_whose_entries_affect_each_other_are_refused(working):
@@ -125,6 +134,63 @@ def test_the_draw_of_a_helper_is_no_game_if_its_caller_mixes_the_games():
                 print(np.mean(dice[1:] == dice[:-1]))
                 """)
         )
+
+
+@pytest.mark.parametrize("change", ["start = 5", "pot[:10] = 3", "pot += 1"])
+def test_an_array_that_changes_between_its_fill_and_the_draw_is_refused(change):
+    text = f"start = 1\npot = np.full(N, start)\n{change}\nprint(np.mean(pot + np.random.randint(1, 4, N)))"
+    with pytest.raises(InputError, match="line 6: this draws too many"):
+        excerpt(Source(script(text)))
+
+
+@pytest.mark.parametrize(
+    "working",
+    [
+        "for k in range(2, 7):\n    print(np.mean(a + b == k))",
+        "total = a + b\nso_far = np.cumsum(total) / np.arange(1, N + 1)",
+        "def report(x):\n    print(x.mean(), np.mean(x >= 5))\nreport(a + b)",
+    ],
+)
+def test_what_is_asked_of_one_array_is_answered_by_its_distribution(working):
+    assert solve(script(f"{DRAWS['entries'][0]}\n{working}")).value == 4
+
+
+@pytest.mark.parametrize(
+    ("given", "taken", "is_sample"),
+    [
+        ("a", "x = play(N)\nprint(np.mean(x > 2))", True),
+        ("a", "x = play(N)\nprint(np.mean(x * 2))", False),
+        ("a", "x = play(N)\ny = play(N)\nprint(np.mean(x > y))", False),
+        ("a, b", "x, y = play(N)\nprint(x.mean(), y.std())", True),
+        ("a, b", "x, y = play(N)\nprint(np.mean(x > y))", False),
+        ("{'a': a, 'b': b}", "x = play(N)\nprint(x['a'].mean())", True),
+        ("{'a': a, 'b': b}", "x = play(N)\nprint(np.mean(x['a'] + x['b']))", False),
+    ],
+)
+def test_arrays_that_are_returned_are_results_only_if_they_are_just_summed_up(given, taken, is_sample):
+    draws = "    a = np.random.randint(1, 4, trials)\n    b = np.random.randint(1, 4, trials)"
+    source = Source(script(f"def play(trials):\n{draws}\n    return {given}\n{taken}"))
+    with nullcontext() if is_sample else pytest.raises(InputError, match="this draws too many"):
+        excerpt(source)
+
+
+@pytest.mark.parametrize("figure", ["100 + steps.sum()", "steps.max()", "len(np.unique(steps))"])
+def test_an_array_that_may_be_one_long_game_is_no_sample(figure):
+    with pytest.raises(InputError):
+        excerpt(Source(script(f"steps = np.random.randint(-3, 4, 1000)\nprint({figure})")))
+
+
+def test_a_loop_that_files_a_mean_under_its_number_repeats_one_game():
+    text = "means = np.zeros(200)\nfor i in range(200):\n    means[i] = np.random.randint(0, 2, 1000).mean()"
+    with pytest.raises(InputError, match=r"choose from --game 4 [^,]*$"):
+        excerpt(Source(script(text)))
+
+
+def test_a_few_hundred_games_are_offered_but_not_taken_unasked():
+    text = script("coins = np.random.randint(0, 2, 500)\nprint(np.count_nonzero(coins) / 500)")
+    with pytest.raises(InputError, match="choose from --game 3"):
+        solve(text)
+    assert solve(text, Options(game=3)).value == Fraction(1, 2)
 
 
 def test_the_many_draws_of_one_game_stay_together():

@@ -24,6 +24,7 @@ COUNTS = {
         while done < N:
             total -= random.randint(1, 6)
             done += 1
+        print(total / N)
         """,
     "a generator": "total = sum(1 for _ in range(N) if random.random() < 0.3)",
     "a counter in a function": """

@@ -14,7 +14,7 @@ def is_scalar(value: ast.AST) -> bool:
     """Whether a value is plainly one that nothing can change."""
     match value:
         case ast.Constant() | ast.JoinedStr() | ast.Compare():
-            return True
+            return not trees.is_unknown(value)  # The user may give a list or a dict for it.
         case ast.BinOp(left, operator, right):
             return isinstance(operator, ast.Pow | ast.FloorDiv) or (is_scalar(left) and is_scalar(right))
         case ast.UnaryOp(_, operand):

@@ -161,16 +161,31 @@ class Finder:
     def _is_driver(self, loop: Loop) -> bool:
         """Whether a loop surely repeats games: it has many passes, or as many as the user says."""
         count, scope = self.count(loop), self.script.scope(loop.node)
-        if loop.index == ROW or _is_open(loop):
+        if _is_open(loop):
             return True
+        if loop.index == ROW:
+            return count is None or count >= MANY_TRIALS or self._is_named_so(loop)
         if count is None:
             return self._is_named_so(loop) or self._is_averaged(loop)
         is_shown = scope is self.script.module or any(
             map(self.effects.outside.only_shows, self._afterwards(loop.node))
         )
         return count >= MANY_TRIALS and (
-            is_shown or self._is_named_so(loop) or self._is_averaged(loop) or self._is_divided_by_caller(loop)
+            self._is_named_so(loop)
+            or self._is_averaged(loop)
+            or (is_shown and not self._may_be_one_game(loop))
+            or self._is_divided_by_caller(loop)
         )
+
+    def _may_be_one_game(self, loop: Loop) -> bool:
+        """Whether a loop moves a purse up and down, or fills a set, and nothing is then divided."""
+        found = [each for line in trees.in_scope(loop.body) if (each := sinks.sink(line, loop.index))]
+        own = {sides[0] for line in trees.in_scope(loop.body) if (sides := trees.assignment(line))}
+        lasting = [each for each in found if trees.root(each.place) not in own]
+        amounts = trees.walk([each.value for each in lasting if each.action == sinks.ADDS])
+        goes_down = any(isinstance(getattr(node, "op", None), ast.USub) for node in amounts)
+        fills_a_set = any(trees.called(getattr(each.line, "value", each.line)) == "add" for each in lasting)
+        return (goes_down or fills_a_set) and not self._is_divided(loop)
 
     def _is_divided_by_caller(self, loop: Loop) -> bool:
         """Whether a function's counts are made into shares where it is called."""

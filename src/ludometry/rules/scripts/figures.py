@@ -10,27 +10,31 @@ from ludometry.rules.scripts.rows import MixesGamesError, Narrower, Shape
 
 _MEANS = ("mean", "average")
 _SUMS = ("sum", "count_nonzero")
+_EXTREMES = ("min", "max", "amin", "amax")
 _OF_THE_DISTRIBUTION = (
-    *("std", "var", "median", "percentile", "quantile", "min", "max", "amin", "amax", "unique", "bincount"),
+    *("std", "var", "median", "percentile", "quantile", *_EXTREMES, "unique", "bincount"),
     *("histogram", "Counter", "hist", "histplot", "countplot", "distplot"),
 )
 _FIGURES = (*_MEANS, *_SUMS, "min", "max", "median", "std", "var")
 _BUILT_IN = ("sum", "min", "max", "len", "Counter")
 _SIZES = ("len", "size", "shape")
+SUMMARIES = (*_MEANS, *_SUMS, *_OF_THE_DISTRIBUTION, *_SIZES)
 _LONGEST_LABEL = 60
 
 
 class Figure(NamedTuple):
-    """The script sums `value` up over its games, in the expression `whole`."""
+    """The script sums `array` up over its games, in the expression `whole`. One game puts in `value`."""
 
     label: str
     value: ast.expr
+    array: ast.expr
     whole: ast.AST
     is_averaged: bool
+    is_count: bool
 
 
 class Figures:
-    """Reads one statement. `may_escape` tells if a `return` or a call may take an array for a sample."""
+    """Reads one statement. `may_escape` tells if an array that is handed on stays a sample."""
 
     def __init__(self, line: ast.stmt, narrower: Narrower, may_escape: Callable[[ast.AST], bool]) -> None:
         self._line, self._narrower, self._may_escape = line, narrower, may_escape
@@ -91,27 +95,38 @@ class Figures:
         return "", taker
 
     def _of(self, array: ast.expr, made: ast.expr, shape: Shape, is_shown: bool) -> Iterator[Figure]:
-        name, whole = self._use(array)
+        (name, whole), written = self._use(array), array
         if name in _SIZES and not shape.is_filtered:
             return
         around = self._around(whole)
         if not is_shown and any(isinstance(node, ast.Compare) for node in around):
             raise MixesGamesError  # All the draws are judged together, so they are one game.
-        template = self._template(name, whole, shape, around)
+        template = self._template(array, name, shape, around)
         if trees.mentioned(array) & self._own:
             # Figures for each value of a loop's variable, as of `total == k`, come from one distribution.
-            variables = [x for x in trees.outer_names(array) if x.id in self._narrower.shapes]
-            made, own = self._narrower.narrowed(variables[0]) if variables else (made, None)
-            if len({each.id for each in variables}) != 1 or own != Shape():
+            array, template = self._compared(array), "x.item()"
+            made, own = self._narrower.narrowed(array)
+            if not own or own.axis is not None or own.is_filtered:
                 raise MixesGamesError
-            array, template = variables[0], "x.item()"
         label = trees.as_written(ast.unparse(array))[:_LONGEST_LABEL]
         if self._narrower.draws(array):
             label = "result"
-        if shape.is_filtered and name in (*_SUMS, *_SIZES):
+        if (shape.is_filtered or shape.axis is not None) and name in (*_SUMS, *_SIZES):
             label = f"{'sum' if name == 'sum' else 'count'} of {label}"
         is_divided = any(isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div) for node in around)
-        yield Figure(label, trees.expression(template, array, x=made), whole, name not in _SUMS or is_divided)
+        value = trees.expression(template, array, x=made)
+        # A total, an extreme or the set of values is also what one long game ends with.
+        is_bare = name in (*_SUMS, *_EXTREMES) or (name == "unique" and not getattr(whole, "keywords", None))
+        is_count = shape.is_truth or name in ("count_nonzero", *_SIZES)
+        yield Figure(label, value, written, whole, is_divided or not is_bare, is_count)
+
+    def _compared(self, test: ast.expr) -> ast.expr:
+        """What a comparison holds against the variable of a loop."""
+        sides = [test.left, *test.comparators] if isinstance(test, ast.Compare) else []
+        arrays = list(filter(self._narrower.concerns, sides))
+        if len(arrays) != 1 or trees.mentioned(arrays) & self._own:
+            raise MixesGamesError
+        return arrays[0]
 
     def _around(self, node: ast.AST) -> list[ast.AST]:
         found = [node]
@@ -119,8 +134,9 @@ class Figures:
             found.append(self._parents[found[-1]])
         return found
 
-    def _template(self, name: str, whole: ast.AST, shape: Shape, around: list[ast.AST]) -> str:
+    def _template(self, array: ast.expr, name: str, shape: Shape, around: list[ast.AST]) -> str:
         """What one game puts into a figure, if x is its part of the array."""
+        whole = around[0]
         given = [*whole.args, *whole.keywords] if isinstance(whole, ast.Call) else []
         is_method = isinstance(whole, ast.Call) and self._narrower.concerns(whole.func)
         is_plain = len(given) == (not is_method) or not isinstance(whole, ast.Call)
@@ -133,17 +149,24 @@ class Figures:
             return "len(x) == 1"
         if name in _SUMS and is_plain:
             counted = "x.sum()" if shape.is_filtered else "x.item()"
-            return "bool(x.any())" if name == "count_nonzero" else counted
-        is_running_mean = name == "cumsum" and isinstance(getattr(around[1], "op", None), ast.Div)
+            return f"bool({counted})" if name == "count_nonzero" else counted
+        is_running_mean = name == "cumsum" and self._is_share_so_far(around[1], whole)
         is_weighted = any(getattr(each, "arg", "") == "weights" for each in given)
         is_summary = (name in _MEANS and is_plain) or (name in _OF_THE_DISTRIBUTION and not is_weighted)
-        if is_summary or is_running_mean or (not name and self._escapes(around)):
+        if is_summary or is_running_mean or (not name and self._escapes(array, around)):
             return "x.item() if len(x) else None" if shape.is_filtered else "x.item()"
         raise MixesGamesError
 
-    def _escapes(self, around: list[ast.AST]) -> bool:
+    def _is_share_so_far(self, node: ast.AST, sums: ast.AST) -> bool:
+        """Whether running sums are divided by the numbers of games so far, and not by one number."""
+        if not isinstance(node, ast.BinOp) or not isinstance(node.op, ast.Div) or node.left is not sums:
+            return False
+        by = self._narrower.definitions(node.right)
+        return any(trees.called(each) in ("arange", "range") for each in trees.walk(by))
+
+    def _escapes(self, array: ast.expr, around: list[ast.AST]) -> bool:
         """Whether an array is returned, or is the only one that is handed to a function."""
         taker = next(node for node in around if not isinstance(node, ast.Tuple | ast.Dict))
         if isinstance(taker, ast.Call) and sum(map(self._narrower.concerns, trees.children(taker))) > 1:
             return False
-        return isinstance(taker, ast.Return | ast.Call) and self._may_escape(taker)
+        return isinstance(taker, ast.Return | ast.Call) and self._may_escape(array)

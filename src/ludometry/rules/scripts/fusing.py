@@ -40,6 +40,16 @@ def fused(script: Script, way: Way, node: ast.AST, loop: Loop) -> tuple[list[ast
     return None
 
 
+def following(script: Script, way: Way, node: ast.AST, loop: Loop) -> list[tuple[ast.stmt, str]]:
+    """What runs after a loop, once for each list that the loop appends to, with the name of that."""
+    taker = script.parents[node]
+    if trees.called(taker) == "array" and (sides := trees.assignment(way.copies[script.parents[taker]])):
+        return [(later, sides[0]) for later in _after(script, way, script.statement(node))]
+    found = (each for line in trees.in_scope(loop.body) if (each := sinks.sink(line, loop.index)))
+    names = dict.fromkeys(trees.dotted(x.place) for x in found if x.action in (sinks.APPENDS, sinks.STORES))
+    return [each for name in names if name for each in _following(script, way, node, name)]
+
+
 def _may_go_on(loop: Loop, effects: Effects) -> bool:
     """Whether a game may be of any length."""
     code = trees.walk([*loop.body, *effects.reached(loop.body)])

@@ -9,8 +9,10 @@ from ludometry.core.errors import InputError
 from ludometry.rules.language.source import Source
 from ludometry.rules.scripts import sinks, slicing, trees
 from ludometry.rules.scripts.choosing import Choice
-from ludometry.rules.scripts.fusing import fused
+from ludometry.rules.scripts.effects import Effects
+from ludometry.rules.scripts.fusing import following, fused
 from ludometry.rules.scripts.passes import Game, game_of
+from ludometry.rules.scripts.sequels import Sequel
 from ludometry.rules.scripts.trials import ROW, UNNAMED, Loop, counted_loop
 from ludometry.rules.scripts.ways import Script, Way, with_named
 from ludometry.rules.scripts.whiles import one_game
@@ -40,8 +42,12 @@ def trial_of(source: Source, script: Script, choice: Choice, named: Mapping[str,
                 what = f"one pass of {title} with what the script then makes of it"
                 return _trial(source, game, way, title, what, None)
         way, own = _copy_of(script, loop)
+    sequel = Sequel(script, following(script, way, loop.node, own))
+    if choice.reason:
+        _check_is_whole(source, sequel, line)
     if loop is not choice.game:
         return None
+    unanswered = sequel.mixing() or sequel.drawing() or sequel.judging()
     game = game_of(source, with_named(way.set_up, named), own, reported)
     if loop.index == ROW:
         what = f"one of those that line {line} draws at once"
@@ -50,7 +56,23 @@ def trial_of(source: Source, script: Script, choice: Choice, named: Mapping[str,
         return _trial(source, game, way, title, what, None)
     if loop.counting and loop.counting.steps and 0 in sinks.times(loop.counting.steps, loop.body):
         return _trial(source, game, way, title, f"what {title} does until it counts one more", None)
-    return _trial(source, game, way, title, f"one pass of {title}", choice.reason)
+    trial = _trial(source, game, way, title, f"one pass of {title}", choice.reason)
+    if not unanswered:
+        return trial
+    return replace(
+        trial, remark=f"{trial.remark} What line {unanswered.lineno} makes of them is not worked out."
+    )
+
+
+def _check_is_whole(source: Source, sequel: Sequel, line: int) -> None:
+    """A pass is not what the script asks about if it only draws a part of that."""
+    advice = f"write one game as a function, or add --game {line} for what one pass gives"
+    if at := sequel.mixing():
+        raise source.error(
+            f"this holds the passes of the loop on line {line} against each other; {advice}", at
+        )
+    if at := sequel.drawing():
+        raise source.error(f"this plays on with what the loop on line {line} has drawn; {advice}", at)
 
 
 def _copy_of(script: Script, loop: Loop) -> tuple[Way, Loop]:
@@ -78,6 +100,14 @@ def _reported(script: Script, loop: Loop) -> set[str]:
     return {trees.as_written(name.id) for name in names if isinstance(name.ctx, ast.Load)}
 
 
+def _drawn_once(body: list[ast.stmt]) -> int | None:
+    """The first line of a set-up that assigns a value by chance. A mere shuffle is not worth a word."""
+    effects = Effects(body)
+    lines = (x for x in body if not isinstance(x, (*trees.DEFINITIONS, ast.Expr)) and trees.bound(x))
+    calls = ([x for x in trees.in_scope(line) if isinstance(x, ast.Call)] for line in lines)
+    return next((each[0].lineno for each in calls if each and effects.has_chance(each)), None)
+
+
 def _trial(source: Source, game: Game, way: Way, title: str, what: str, reason: str | None) -> Trial:
     body = slicing.handed_on(slicing.sliced(source, game.set_up, [game.function], set(), game.own))
     remark = f"One game is {what}"
@@ -88,6 +118,8 @@ def _trial(source: Source, game: Game, way: Way, title: str, what: str, reason: 
         remark += f" Its results are what it adds to {', '.join(game.labels)}."
     if game.cycle:
         remark += f" Each value of {game.cycle} is taken as equally likely."
+    if line := _drawn_once(body):
+        remark += f" What line {line} draws once for all games is drawn anew in each."
     if game.left_out:
         remark += f" Left out, as no result of a single game: {', '.join(game.left_out)}."
     return Trial(game, body, title, remark)

@@ -13,9 +13,7 @@ from ludometry.rules.scripts.quieting import is_hollow, quieted
 from ludometry.rules.scripts.results import Result, conversion, is_zeros, result_of
 from ludometry.rules.scripts.trees import as_written, statements
 from ludometry.rules.scripts.trials import UNNAMED, Loop
-
-_LONGEST_CYCLE = 8
-"""A longer one is likelier to pace reports than to seat players."""
+from ludometry.rules.scripts.whiles import cycle_length
 
 
 @dataclass(frozen=True)
@@ -282,8 +280,10 @@ class _Maker:
     def _draw_place_in_cycle(self) -> str | None:
         """Passes that take turns by their number come equally often, so a game is any one of them."""
         uses = {name for name in trees.outer_names(self.body) if name.id == self.index}
-        remainders = [x for x in trees.walk(self.body) if _cycle_length(x) and trees.children(x)[0] in uses]
-        lengths = set(map(_cycle_length, remainders))
+        remainders = [
+            x for x in trees.walk(self.body) if cycle_length(x, self.index) and trees.children(x)[0] in uses
+        ]
+        lengths = {cycle_length(each, self.index) for each in remainders}
         if len(remainders) != len(uses) or len(lengths) != 1 or self.index in self.effects.shared(self.body):
             return None
         at, length = remainders[0], lengths.pop()
@@ -343,13 +343,6 @@ class _Maker:
         assert isinstance(function, ast.FunctionDef)
         function.body = [ast.copy_location(ast.Global(sorted(shared)), at)] * bool(shared) + body
         return function, own & shared
-
-
-def _cycle_length(node: ast.AST) -> int | None:
-    match node:
-        case ast.BinOp(ast.Name(), ast.Mod(), ast.Constant(int(length))) if 1 < length <= _LONGEST_CYCLE:
-            return length
-    return None
 
 
 def _binds_anew(node: ast.AST, found: list[sinks.Sink]) -> bool:

@@ -24,6 +24,7 @@ _SIZE_AT = {
 }
 _TAKE_LENGTHS = ("rand", "randn")
 _FILLS = ("zeros", "ones", "full")
+_SPAN = ("arange", "linspace", "tile", "repeat", "resize", "array")
 _GIVE_TRUTHS = ("logical_and", "logical_or", "logical_not", "isin", "any", "all")
 _KEEP_TRUTHS = ("array", "asarray", "copy")
 _ENTRY_BY_ENTRY = (
@@ -42,11 +43,15 @@ class MixesGamesError(Exception):
 
 
 class Shape(NamedTuple):
-    """`axis` runs over the games, in an array of two dimensions. A filtered array leaves some games out."""
+    """`axis` runs over the games, in an array of two dimensions. A filtered array leaves some games out.
+
+    A list has an entry for each game too, but its arithmetic is Python's.
+    """
 
     axis: int | None = None
     is_truth: bool = False
     is_filtered: bool = False
+    is_list: bool = False
 
 
 Narrowed = tuple[ast.expr, Shape | None]
@@ -85,7 +90,7 @@ class Narrower:
         self.count, self._script, self.effects = count, script, script.effects
         self.shapes: dict[str, Shape] = {}
 
-    def is_count(self, length: ast.expr) -> bool:
+    def is_count(self, length: ast.AST) -> bool:
         return trees.same(length, self.count)
 
     def is_number_of_games(self, value: ast.expr) -> bool:
@@ -99,6 +104,16 @@ class Narrower:
 
     def concerns(self, code: trees.Code) -> bool:
         return bool(trees.mentioned(code) & self.shapes.keys()) or self.draws(code)
+
+    def spans_games(self, code: trees.Code) -> bool:
+        """Whether some code makes an entry for each game without chance, as `arange(count)` does."""
+        calls = [x for x in trees.in_scope(code) if isinstance(x, ast.Call) and self.of_numpy(x) in _SPAN]
+        return any(map(self.is_count, trees.walk(calls)))
+
+    def definitions(self, value: ast.expr) -> list[ast.expr]:
+        """A value, or all that the script assigns to it if it is a variable."""
+        assigned = filter(None, map(trees.assignment, self._script.nodes))
+        return [each for name, each in assigned if name == trees.dotted(value)] or [value]
 
     def is_fill(self, node: ast.AST) -> bool:
         """Whether this is an array such as `zeros(count)`."""
@@ -124,17 +139,17 @@ class Narrower:
         if isinstance(node, ast.Call) and self.is_fill(node):
             return self._resized(node, node.args[0], [])
         if not self.concerns(node):
-            if self.effects.has_chance(node):
+            if self.effects.has_chance(node) or self.spans_games(node):
                 raise MixesGamesError
             return trees.copied(node), None
         match node:
             case ast.Name(name):
                 return ast.copy_location(ast.Name(narrow_name(name), node.ctx), node), self.shapes[name]
             case ast.Compare(left, [sign], [right]) if not isinstance(sign, ast.In | ast.NotIn | ast.Is):
-                made, shapes = self._with_parts(node, [left, right])
+                made, shapes = self._with_operands(node, [left, right])
                 return made, _joined(shapes)._replace(is_truth=True)
             case ast.BinOp(left, sign, right) if not isinstance(sign, ast.MatMult):
-                made, shapes = self._with_parts(node, [left, right])
+                made, shapes = self._with_operands(node, [left, right])
                 is_logic = isinstance(sign, ast.BitAnd | ast.BitOr | ast.BitXor)
                 return made, _joined(shapes)._replace(
                     is_truth=is_logic and all(x and x.is_truth for x in shapes)
@@ -149,6 +164,13 @@ class Narrower:
             case ast.ListComp() | ast.GeneratorExp():
                 return self._comprehended(node)
         raise MixesGamesError
+
+    def _with_operands(self, node: ast.expr, parts: list[ast.expr]) -> tuple[ast.expr, list[Shape | None]]:
+        """An operator works entry by entry only if it has an array on one side."""
+        made, shapes = self._with_parts(node, parts)
+        if all(each.is_list for each in shapes if each):
+            raise MixesGamesError
+        return made, shapes
 
     def _with_parts(self, node: ast.expr, parts: list[ast.expr]) -> tuple[ast.expr, list[Shape | None]]:
         """A copy in which these parts are narrowed. The others must be the same in all games."""
@@ -239,8 +261,14 @@ class Narrower:
             key, by = self.narrowed(node.slice)
             made = ast.copy_location(ast.Subscript(owner, key, node.ctx), node)
             if by and not shape and not by.is_truth:
-                return made, by
-            if shape and shape.axis is None and by == Shape(is_truth=True) and not shape.is_filtered:
+                return made, by._replace(is_list=False)
+            if (
+                shape
+                and shape.axis is None
+                and by
+                and by._replace(is_list=False) == Shape(is_truth=True)
+                and not shape.is_filtered
+            ):
                 return made, shape._replace(is_filtered=True)
             raise MixesGamesError
         keys = list(node.slice.elts) if isinstance(node.slice, ast.Tuple) else [node.slice]
@@ -277,7 +305,7 @@ class Narrower:
         own = trees.copied(each)
         own.iter = self.items(each.iter)
         made = ast.copy_location(ast.ListComp(trees.copied(node.elt), [own]), node)
-        shape = Shape(None, isinstance(node.elt, ast.Compare), bool(each.ifs))
+        shape = Shape(None, isinstance(node.elt, ast.Compare), bool(each.ifs), is_list=True)
         return trees.expression(f"{NUMPY}.array(x)", node, x=made), shape
 
 
@@ -287,4 +315,4 @@ def _joined(shapes: list[Shape | None]) -> Shape:
     axes = {each.axis for each in known}
     if len({each.is_filtered for each in known}) != 1 or (0 in axes and len(axes) > 1):
         raise MixesGamesError
-    return max(known, key=lambda each: each.axis is not None)
+    return max(known, key=lambda each: each.axis is not None)._replace(is_list=False)

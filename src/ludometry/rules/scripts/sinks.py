@@ -69,9 +69,15 @@ def sink(line: ast.AST, index: str) -> Sink | None:
             if isinstance(amount, ast.List) and len(amount.elts) == 1:
                 return Sink(line, APPENDS, place, amount.elts[0])
             return Sink(line, ADDS, place, amount)
-        case ast.Assign([ast.Subscript(place, key)], value) if trees.mentioned(key) == {index}:
+        case ast.Assign([ast.Subscript(place, key)], value) if _is_own_entry(key, index):
             return Sink(line, STORES, place, value)
     return None
+
+
+def _is_own_entry(key: ast.expr, index: str) -> bool:
+    """Passes share the entries `i // 2` and `i % 2`, so that some of what they store is lost."""
+    is_shared = any(isinstance(getattr(node, "op", None), ast.FloorDiv | ast.Mod) for node in trees.walk(key))
+    return trees.mentioned(key) == {index} and not is_shared
 
 
 def plain_tally(line: ast.stmt) -> Sequence[ast.stmt]:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from ludometry.rules.language.source import Source
 from ludometry.rules.scripts import trees
 from ludometry.rules.scripts.effects import Effects, is_special
+from ludometry.rules.scripts.reshuffles import shortened
 
 _HIDE_BUILT_INS = ("numpy", "pylab")
 
@@ -51,6 +52,7 @@ def _needed(set_up: Sequence[ast.stmt], needs: set[str], effects: Effects) -> li
             kept += trees.unknown(asked, line)
             needs -= asked
             continue
+        line = shortened(line, set_up, needs, effects)
         kept.append(line)
         needs -= _surely_bound(line)
         needs |= trees.loaded(_evaluated_at_once(line)) if is_definition else effects.reads(line) - _own(line)

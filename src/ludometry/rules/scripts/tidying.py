@@ -5,6 +5,7 @@ import importlib
 from collections.abc import Iterator, Sequence
 
 from ludometry.rules.scripts import trees
+from ludometry.rules.scripts.effects import Effects
 from ludometry.rules.scripts.outside import EXITS, Outside
 from ludometry.rules.scripts.trees import called, statements, walk
 
@@ -42,6 +43,8 @@ def tidied(module: ast.Module) -> ast.Module:
     own = trees.bound(body)
     trees.replace_within(module, lambda node: _without_dressing(node, own))
     _spell_private_names(module)
+    _rename_hidden_functions(module)
+    _fix_defaults(module)
     if any(called(node) == "parse_args" for node in walk(module)):
         from ludometry.rules.scripts.arguments import name_options
 
@@ -119,6 +122,32 @@ def _spell_private_names(module: ast.Module) -> None:
             name = getattr(node, field, "")
             if name.startswith("__") and not name.endswith("__"):
                 setattr(node, field, f"_{prefix}{name}")
+
+
+def _rename_hidden_functions(module: ast.Module) -> None:
+    """Names with two underscores before them are the library's, but scripts give them to their helpers."""
+    own = (line.name for line in module.body if isinstance(line, ast.FunctionDef))
+    hidden = [name for name in own if name.startswith("__") and not name.endswith("__")]
+    if hidden and Outside(module.body).is_script:
+        taken = set(_all_bindings(module)) | trees.mentioned(module.body)
+        trees.rename(module.body, {x: trees.unused(f"own{x}", taken) for x in hidden})
+
+
+def _fix_defaults(module: ast.Module) -> None:
+    """A default has the value that it had at its `def`, also once it is moved to where that is called."""
+    for at, function in reversed(list(enumerate(module.body))):
+        if not isinstance(function, ast.FunctionDef):
+            continue
+        defaults = {name: x for name, x in trees.defaults(function.args).items() if trees.mentioned(x)}
+        later = module.body[at + 1 :]
+        for name, value in defaults.items():
+            changed = trees.bound(later) | trees.declared(walk(module))
+            if not isinstance(value, ast.Name) and Outside(module.body).is_script:
+                changed |= Effects(module.body).changes(later)
+            if trees.mentioned(value) & changed:
+                kept = trees.expression("x", value, x=f"{name}_of_{function.name}{trees.MARK}0")
+                trees.replace_within(function.args, {value: kept}.get)
+                module.body[at:at] = statements("x = y", function, x=kept, y=value)
 
 
 def _all_bindings(module: ast.Module) -> Iterator[str]:

@@ -61,6 +61,8 @@ def _length(items: ast.expr) -> ast.expr | None:
     match items.args:
         case [stop]:
             return stop
+        case [ast.Constant(1), ast.BinOp(last, ast.Add(), ast.Constant(1))]:
+            return last
         case [ast.Constant(0 | 1), stop] | [ast.Constant(0 | 1), stop, ast.Constant(1)]:
             return stop
         case [start, stop]:

@@ -14,12 +14,12 @@ from ludometry.rules.scripts.choosing import FEW_TRIALS, MANY_TRIALS, NAMES_OF_C
 from ludometry.rules.scripts.figures import Figures
 from ludometry.rules.scripts.formulas import written_out
 from ludometry.rules.scripts.rows import NUMPY, MixesGamesError, Narrower, Shape, lengths_drawn, narrow_name
+from ludometry.rules.scripts.samples import Samples
 from ludometry.rules.scripts.trees import statements
-from ludometry.rules.scripts.trials import ROW, UNNAMED, UNNUMBERED, number
+from ludometry.rules.scripts.trials import ROW, UNNAMED, UNNUMBERED, Loop, number
 from ludometry.rules.scripts.ways import Script
 
 _TOO_MANY_DRAWS = 10_000
-_MIND_THE_ORDER = ("cumsum", "cumprod", "diff", "accumulate", "groupby", "convolve", "reshape")
 
 
 def with_loops_for_arrays(script: Script) -> tuple[Script, list[ast.Call]]:
@@ -111,9 +111,17 @@ def _batch_of(finder: Finder, draw: ast.AST) -> tuple[list[ast.stmt], "_Batch"] 
 
 def _is_repeated(finder: Finder, line: ast.stmt) -> bool:
     """Whether a loop repeats a statement without varying anything, so that all its draws are one game."""
-    return any(
-        finder.repeats(loop, line) and loop.index not in trees.mentioned(loop.body) for loop in finder.loops
-    )
+    return any(finder.repeats(loop, line) and not _is_varied(finder, loop) for loop in finder.loops)
+
+
+def _is_varied(finder: Finder, loop: Loop) -> bool:
+    """Whether a loop does more with its variable than to show it, or to file its results under it."""
+    nodes = trees.walk(loop.body)
+    keys = [x.slice for x in nodes if isinstance(x, ast.Subscript) and isinstance(x.ctx, ast.Store)]
+    shown = [each for x in nodes if finder.effects.outside.only_shows(x) for each in trees.children(x)]
+    labels = [each for each in shown if isinstance(each, ast.Name | ast.JoinedStr)]
+    aside = set(trees.walk([*keys, *(x for x in labels if not any(map(trees.called, trees.walk(x))))]))
+    return any(name.id == loop.index and name not in aside for name in trees.outer_names(loop.body))
 
 
 class _Batch:
@@ -130,28 +138,41 @@ class _Batch:
         """The results whose arrays have not changed since."""
         self._blank: set[str] = set()
         """The arrays that are as `zeros` made them. A loop may yet fill them entry by entry."""
+        self._fills: dict[str, ast.stmt] = {}
+        """How one game makes each of these."""
         self._views: set[str] = set()
         self._summaries: set[str] = set()
         """The variables that have their values only once all games are played."""
         self._of_summaries: list[ast.stmt] = []
-        self._is_averaged = False
+        self._is_averaged = self._is_counted = False
         self._own_loop: ast.For | None = None
 
     def read(self, block: list[ast.stmt], first: ast.stmt) -> None:
         for line in block[: block.index(first)]:
             changed = trees.bound(line) | self._effects.changes(line)
-            for name in changed:
-                self._narrower.shapes.pop(name, None)
-            if self._narrower.draws(line) or trees.loaded(line) & self._summaries:
+            is_of_games = trees.loaded(line) & {*self._summaries, *self._narrower.shapes}
+            outdated = self._forget_fills(changed)
+            if self._narrower.draws(line) or self._narrower.spans_games(line) or is_of_games:
                 self._summaries |= changed
             else:
                 self._summaries -= changed if trees.assignment(line) else set()
                 self._note_fill(line)
+            is_made_anew = trees.assignment(line) and not trees.loaded(line) & outdated
+            self._summaries |= outdated - (trees.bound(line) if is_made_anew else set())
         for line in block[block.index(first) :]:
             if self._own_loop or not self._take(line):
                 break
         if first not in self.lines or (self._own_loop and self._is_read_after(self.lines[-1])):
             raise MixesGamesError
+
+    def _forget_fills(self, changed: set[str]) -> set[str]:
+        """Gives the arrays that a game cannot fill for itself, since they or their sources changed."""
+        fills = {name: line for name, line in self._fills.items() if name in self._narrower.shapes}
+        outdated = {name for name, line in fills.items() if changed & {name, *self._effects.reads(line)}}
+        for name in outdated:
+            del self._narrower.shapes[name]
+        self._game = [line for name, line in fills.items() if name not in outdated]
+        return outdated
 
     def _is_read_after(self, loop: ast.stmt) -> bool:
         """Whether more than the loop goes on from the arrays, which it no longer draws from."""
@@ -169,11 +190,14 @@ class _Batch:
         if count is None:
             return self._is_averaged
         is_at_top = self._script.scope(self.lines[0]) is self._script.module
-        return count >= MANY_TRIALS and (self._is_averaged or is_at_top)
+        if count < MANY_TRIALS:
+            return self._is_averaged and is_at_top
+        return self._is_averaged or (is_at_top and self._is_counted)
 
     def _note_fill(self, line: ast.stmt) -> None:
         if (sides := trees.assignment(line)) and self._narrower.is_fill(sides[1]):
             self._game += self._narrowed(line)
+            self._fills[sides[0]] = self._game[-1]
             self._blank.add(sides[0])
 
     def _take(self, line: ast.stmt) -> bool:
@@ -189,7 +213,7 @@ class _Batch:
                 effects.reads(self._game) | narrower.shapes.keys() | trees.mentioned(narrower.count)
             ):
                 return False
-            if trees.loaded(line) & self._summaries:
+            if trees.loaded(line) & self._summaries or narrower.spans_games(line):
                 self._summaries |= changed
                 self._of_summaries.append(line)
                 shares = (x for x in trees.walk(line) if isinstance(x, ast.BinOp) and type(x.op) is ast.Div)
@@ -214,10 +238,13 @@ class _Batch:
         return True
 
     def _note_figures(self, line: ast.stmt) -> None:
+        if isinstance(line, trees.LOOPS) and self._narrower.draws(line):
+            raise MixesGamesError  # Each pass has games of its own, or is one.
         for figure in Figures(line, self._narrower, self._may_escape).found():
-            if trees.mentioned(figure.value) & self._summaries:
+            if trees.mentioned(figure.array) & self._summaries:
                 raise MixesGamesError
             self._is_averaged |= figure.is_averaged
+            self._is_counted |= figure.is_count
             if (text := ast.unparse(figure.value)) not in self._known or self._narrower.draws(line):
                 self._known.add(text)
                 is_new = figure.label not in self._results
@@ -225,27 +252,8 @@ class _Batch:
                 self._results[label] = f"figure{trees.MARK}{len(self._game)}"
                 self._game += statements("x = y", line, x=self._results[label], y=figure.value)
 
-    def _may_escape(self, taker: ast.AST) -> bool:
-        """Whether the code that gets an array can only take it for a sample, whose order means nothing."""
-        script, code = self._script, list[ast.AST]()
-        if isinstance(taker, ast.Call):
-            code = self._effects.reached(taker.func)
-            if not code:
-                return False
-        elif isinstance(function := script.scope(taker), ast.FunctionDef):
-            for call in script.calls_of(function):
-                line = script.statement(call)
-                code += script.block(line)[script.block(line).index(line) :]
-            others = [
-                x for x in trees.walk(code) if isinstance(x, ast.Call) and self._effects.has_chance(x.func)
-            ]
-            if len(others) > 1:
-                return False
-            code += [each for each in self._effects.reached(code) if each is not function]
-        return self._is_named_so or not any(
-            isinstance(node, (*trees.LOOPS, ast.Slice)) or trees.called(node) in _MIND_THE_ORDER
-            for node in trees.walk(code)
-        )
+    def _may_escape(self, array: ast.AST) -> bool:
+        return Samples(self._script).is_only_summed_up(array)
 
     def _narrowed(self, line: ast.stmt) -> list[ast.stmt]:
         """What a statement does to one game."""
@@ -283,6 +291,8 @@ class _Batch:
         if not shape or name in self._views or name not in self._narrower.shapes:
             raise MixesGamesError
         if not (is_masked and shape.is_filtered) and not isinstance(target, ast.Name):
+            raise MixesGamesError
+        if shape.is_list:
             raise MixesGamesError
         if given and (given.axis, given.is_filtered) != (shape.axis, shape.is_filtered):
             raise MixesGamesError

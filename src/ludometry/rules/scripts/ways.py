@@ -128,6 +128,8 @@ class Script:
         arguments = {
             name: value and way.copies[value] for name, value in self.arguments(function, calls).items()
         }
+        if not calls:
+            arguments |= self._made_owner(function, way)
         inner: dict[ast.AST, Any] = {}
         own = trees.copied(way.copies[function], inner)
         way.copies |= {node: inner[way.copies[node]] for node in trees.walk(function)}
@@ -147,6 +149,20 @@ class Script:
         trees.rename(own.body, names)
         own.body = trees.rewritten(own.body, lambda line: _at_top_level(line, own, {*names.values()}))
         return way
+
+    def _made_owner(self, method: ast.FunctionDef, way: Way) -> dict[str, ast.expr]:
+        """The object for a method that the script never calls. Its user sets what `__init__` takes."""
+        owner, names = self.parents[method], trees.parameters(method.args)
+        if not isinstance(owner, ast.ClassDef) or method.decorator_list or not names:
+            return {}
+        inits = [x for x in owner.body if isinstance(x, ast.FunctionDef) and x.name == "__init__"]
+        if not inits or method in inits or self._calls[owner.name]:
+            return {}
+        optional = trees.defaults(inits[-1].args)
+        needed = {x.arg: f"{x.arg}{trees.MARK}0" for x in inits[-1].args.args[1:] if x.arg not in optional}
+        way.set_up += unknown(needed.values(), owner)
+        call = f"{owner.name}({', '.join(f'{name}={name}' for name in needed)})"
+        return {names[0]: trees.expression(call, owner, **needed)}
 
     def _steps_into(self, outer: ast.AST, inner: ast.AST, place: ast.AST) -> list[ast.stmt]:
         """What runs between the start of a node and that of one of its children."""

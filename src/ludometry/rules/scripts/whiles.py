@@ -8,6 +8,8 @@ from ludometry.rules.scripts import sinks, trees
 
 _CLOCKS = ("time", "perf_counter", "process_time", "monotonic", "now", "default_timer")
 _GOES_ON = (ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.NotEq)
+_LONGEST_CYCLE = 8
+"""A longer one is likelier to pace reports than to seat players."""
 
 
 @dataclass(frozen=True)
@@ -57,9 +59,25 @@ def _counted(loop: ast.While, body: list[ast.stmt], measure: ast.expr, end: ast.
     times = sinks.times(steps, body)
     if sinks.MANY in times or (0 in times and not set(steps) <= set(_under_ifs(body))):
         return None
+    if isinstance(measure, ast.Name) and _takes_turns_across(measure.id, steps, body):
+        return Counting(trees.expression("b - a", loop, a=measure, b=end), None, body, steps)
     if isinstance(measure, ast.Name):
         return Counting(trees.expression("b - a", loop, a=measure, b=end), measure.id, body, steps)
     return Counting(end, None, body, steps)
+
+
+def _takes_turns_across(index: str, steps: list[ast.stmt], body: list[ast.stmt]) -> bool:
+    """Whether a pass asks whose turn it is both before and after it is counted. The step must then stay."""
+    places = [(x.lineno, x.col_offset) for x in trees.walk(body) if cycle_length(x, index)]
+    return any(min(places) < (each.lineno, each.col_offset) < max(places) for each in steps if places)
+
+
+def cycle_length(node: ast.AST, index: str) -> int | None:
+    """Of a remainder such as `i % 2`, by which passes take turns."""
+    match node:
+        case ast.BinOp(ast.Name(name), ast.Mod(), ast.Constant(int(length))) if name == index:
+            return length if 1 < length <= _LONGEST_CYCLE else None
+    return None
 
 
 def _terms(measure: ast.expr) -> list[ast.expr]:
