@@ -47,6 +47,9 @@ def script(text):
         ("rows", "p = (dice == dice[:, 0][:, None]).all(axis=-1).mean()"),
         ("rows", "p = np.mean([len(set(row)) for row in dice])"),
         ("rows", "p = dice.mean()"),
+        ("rows", "dice[dice == 1] = 3\np = dice.min(axis=1).mean()"),
+        ("rows", "p = (dice == dice.max(axis=1, keepdims=True)).sum(axis=1).mean()"),
+        ("columns", "p = (dice - dice.min(axis=0, keepdims=True)).max(axis=0).mean()"),
         ("rows", "n = 0\nfor i in range(N):\n    n += dice[i, 0] > dice[i][1]\np = n / N"),
         ("rows", "n = 0\nfor row in dice:\n    n += max(row)\np = n / N"),
         ("columns", "p = np.count_nonzero(dice.max(axis=0) > dice[0]) / N"),
@@ -112,6 +115,8 @@ def test_each_figure_is_a_result_under_its_own_name():
         "p = np.count_nonzero(a > np.arange(N) % 3)",
         "bars = np.linspace(1, 3, N)\np = np.mean(a > bars)",
         "p = np.mean([x for x in a] * 2)",
+        "a[a == 1] = np.random.randint(1, 4)\np = a.mean()",
+        "a[a == 1] = np.random.choice(N, (a == 1).sum(), replace=False)\np = a.mean()",
         "walk = np.cumsum(a) / 10\np = np.mean(walk > 5)",
         "for k in range(3):\n    print(np.mean(a + k > b))",
         "for k in range(3):\n    print(np.mean(a[a > k]))",
@@ -184,6 +189,17 @@ def test_a_loop_that_files_a_mean_under_its_number_repeats_one_game():
     text = "means = np.zeros(200)\nfor i in range(200):\n    means[i] = np.random.randint(0, 2, 1000).mean()"
     with pytest.raises(InputError, match=r"choose from --game 4 [^,]*$"):
         excerpt(Source(script(text)))
+
+
+@pytest.mark.parametrize(("size", "total", "dice"), [("N", "dice", 1), ("(N, 2)", "dice.sum(axis=1)", 2)])
+def test_dice_that_are_rolled_again_under_a_mask(size, total, dice):
+    text = f"""
+        dice = np.random.randint(1, 7, {size})
+        low = dice <= 2
+        dice[low] = np.random.randint(1, 7, size=low.sum())
+        print(np.mean({total}))
+        """
+    assert solve(script(text)).value == dice * Fraction(25, 6)
 
 
 def test_a_few_hundred_games_are_offered_but_not_taken_unasked():

@@ -78,6 +78,12 @@ def _lengths(size: ast.expr) -> list[ast.expr]:
     return size.elts if isinstance(size, ast.Tuple | ast.List) else [size]
 
 
+def _replaces(draw: ast.Call) -> bool:
+    """Whether the entries of a draw are sure to be drawn each by itself."""
+    given = argument(draw, 2, "replace") if trees.called(draw) == "choice" else None
+    return not given or getattr(given, "value", None) is True
+
+
 def argument(call: ast.Call, place: int, name: str) -> ast.expr | None:
     named = (each.value for each in call.keywords if each.arg == name)
     return call.args[place] if place < len(call.args) else next(named, None)
@@ -211,10 +217,8 @@ class Narrower:
         size = None if name in _TAKE_LENGTHS else argument(call, _SIZE_AT[name], "size")
         given = [x for x in (*call.args, *(each.value for each in call.keywords)) if x is not size]
         varying = [each for each in given if self.concerns(each)]
-        if name == "choice":
-            replaces = argument(call, 2, "replace")
-            if varying or (replaces and getattr(replaces, "value", None) is not True):
-                raise MixesGamesError
+        if (name == "choice" and varying) or not _replaces(call):
+            raise MixesGamesError
         if self.effects.has_chance([each for each in given if each not in varying]):
             raise MixesGamesError
         return self._resized(call, size, varying)
@@ -248,12 +252,13 @@ class Narrower:
         given = argument(call, 2 if name == "diff" else 1, "axis")
         axis = ast.unparse(given) if given else "1" if name in ("sort", "diff") else ""
         is_along = shape and shape.axis is not None and axis in (("1", "-1"), ("0",))[shape.axis]
-        if not shape or not is_along or len(call.args) + len(call.keywords) != 1 + bool(given):
+        keeps_axis = "keepdims=True" in map(ast.unparse, call.keywords)
+        if not shape or not is_along or len(call.args) + len(call.keywords) != 1 + bool(given) + keeps_axis:
             raise MixesGamesError
         if name in _KEEP_A_ROW:
             return trees.expression(f"{NUMPY}.{name}(x)", at, x=rows), Shape(shape.axis)
         folded = trees.expression(f"{NUMPY}.array([{NUMPY}.{name}(x)])", at, x=rows)
-        return folded, Shape(is_truth=name in _GIVE_TRUTHS)
+        return folded, Shape(shape.axis if keeps_axis else None, name in _GIVE_TRUTHS)
 
     def _indexed(self, node: ast.Subscript) -> Narrowed:
         owner, shape = self.narrowed(node.value)
@@ -286,6 +291,41 @@ class Narrower:
         if isinstance(within, ast.Slice):
             return trees.expression("x.copy()", node, x=part), shape
         return trees.expression(f"{NUMPY}.array([x])", node, x=part), shape._replace(axis=None)
+
+    def under_mask(self, target: ast.expr, value: ast.expr) -> tuple[ast.expr, ast.expr] | None:
+        """The sides of `dice[mask] = value` in one game, if the value is fixed or rolls those dice again."""
+        if not isinstance(target, ast.Subscript) or not (
+            shape := self.shapes.get(trees.dotted(target.value))
+        ):
+            return None
+        if not self.concerns(target.slice) or self.effects.has_chance(target.slice):
+            return None
+        mask, by = self.narrowed(target.slice)
+        if by != Shape(shape.axis, is_truth=True) or shape.is_filtered or shape.is_list:
+            return None
+        place = trees.expression("x[m]", target, x=narrow_name(trees.root(target)), m=mask)
+        assert isinstance(place, ast.Subscript)
+        place.ctx, copies = ast.Store(), dict[ast.AST, ast.AST]()
+        made = trees.copied(value, copies)
+        if not self.concerns(value) and not self.effects.has_chance(value):
+            return (place, made) if isinstance(value, ast.Constant) else None
+        sizes = lengths_drawn(value, self.effects)
+        if len(sizes) != 1 or not self._counts_truths(sizes[0], target.slice):
+            return None
+        assert isinstance(value, ast.Call)
+        given = [x for x in (*value.args, *(each.value for each in value.keywords)) if x is not sizes[0]]
+        if self.concerns(given) or self.effects.has_chance(given) or not _replaces(value):
+            return None
+        count = trees.expression("int(m.sum())", value, m=trees.copied(mask))
+        trees.replace_within(made, {copies[sizes[0]]: count}.get)
+        return place, made
+
+    def _counts_truths(self, size: ast.expr, mask: ast.expr) -> bool:
+        if not isinstance(size, ast.Call):
+            return False
+        name, call = self.as_function(size)
+        is_of_all = len(call.args) == 1 and not call.keywords and trees.same(call.args[0], mask)
+        return name in ("sum", "count_nonzero") and is_of_all
 
     def items(self, node: ast.expr) -> ast.expr:
         """What a loop over an array goes through in one game: one entry, or one row."""

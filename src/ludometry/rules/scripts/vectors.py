@@ -124,6 +124,14 @@ def _is_varied(finder: Finder, loop: Loop) -> bool:
     return any(name.id == loop.index and name not in aside for name in trees.outer_names(loop.body))
 
 
+def _changed(line: ast.Assign | ast.AugAssign, place: ast.expr, value: ast.expr) -> ast.stmt:
+    """The same kind of statement, with other sides."""
+    if isinstance(line, ast.AugAssign):
+        assert isinstance(place, ast.Name | ast.Subscript)
+        return ast.copy_location(ast.AugAssign(place, line.op, value), line)
+    return ast.copy_location(ast.Assign([place], value), line)
+
+
 class _Batch:
     """The statements of one block that work on the same games, and what they do in one of them."""
 
@@ -285,6 +293,9 @@ class _Batch:
 
     def _change(self, line: ast.Assign | ast.AugAssign, target: ast.expr, value: ast.expr) -> ast.stmt:
         """An array is changed in place, whole or where a mask holds."""
+        if trees.root(target) not in self._views and (masked := self._narrower.under_mask(target, value)):
+            self._blank.discard(trees.root(target))
+            return _changed(line, *masked)
         (place, shape), (made, given) = self._narrower.narrowed(target), self._narrower.narrowed(value)
         name = trees.root(target)
         is_masked = isinstance(target, ast.Subscript) and isinstance(target.value, ast.Name)
@@ -297,10 +308,7 @@ class _Batch:
         if given and (given.axis, given.is_filtered) != (shape.axis, shape.is_filtered):
             raise MixesGamesError
         self._blank.discard(name)
-        if isinstance(line, ast.AugAssign):
-            assert isinstance(place, ast.Name | ast.Subscript)
-            return ast.copy_location(ast.AugAssign(place, line.op, made), line)
-        return ast.copy_location(ast.Assign([place], made), line)
+        return _changed(line, place, made)
 
     def _in_steps(self, line: ast.For | ast.If) -> list[ast.stmt]:
         """A loop or an `if` that all games go through together."""
