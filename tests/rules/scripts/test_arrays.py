@@ -202,6 +202,11 @@ def test_dice_that_are_rolled_again_under_a_mask(size, total, dice):
     assert solve(script(text)).value == dice * Fraction(25, 6)
 
 
+def test_a_figure_after_a_change_to_the_games_is_pointed_out():
+    text = "a = np.random.randint(1, 7, N)\nk = 4\nprint(np.mean(a > k))\nk = 5\nprint(np.mean(a > k))"
+    assert "What line 7 makes of them is not worked out" in excerpt(Source(script(text))).remark
+
+
 def test_a_few_hundred_games_are_offered_but_not_taken_unasked():
     text = script("coins = np.random.randint(0, 2, 500)\nprint(np.count_nonzero(coins) / 500)")
     with pytest.raises(InputError, match="choose from --game 3"):

@@ -12,7 +12,7 @@ from ludometry.rules.scripts.choosing import Choice
 from ludometry.rules.scripts.effects import Effects
 from ludometry.rules.scripts.fusing import following, fused
 from ludometry.rules.scripts.passes import Game, game_of
-from ludometry.rules.scripts.sequels import Sequel
+from ludometry.rules.scripts.sequels import Place, Sequel, later_use
 from ludometry.rules.scripts.trials import ROW, UNNAMED, Loop, counted_loop
 from ludometry.rules.scripts.ways import Script, Way, with_named
 from ludometry.rules.scripts.whiles import one_game
@@ -53,10 +53,14 @@ def trial_of(source: Source, script: Script, choice: Choice, named: Mapping[str,
         what = f"one of those that line {line} draws at once"
         if loop.node.end_lineno != line:
             what += f", up to line {loop.node.end_lineno}"
-        return _trial(source, game, way, title, what, None)
+        return _leaving_out(later_use(script, loop), _trial(source, game, way, title, what, None))
     if loop.counting and loop.counting.steps and 0 in sinks.times(loop.counting.steps, loop.body):
         return _trial(source, game, way, title, f"what {title} does until it counts one more", None)
     trial = _trial(source, game, way, title, f"one pass of {title}", choice.reason)
+    return _leaving_out(unanswered, trial)
+
+
+def _leaving_out(unanswered: Place | None, trial: Trial) -> Trial:
     if not unanswered:
         return trial
     return replace(

@@ -42,8 +42,9 @@ class Samples:
                 return self._is_variable_a_sample(name, script.scope(taker))
             case ast.Return():
                 return all(map(self.is_only_summed_up, self._calls_around(taker)))
-            case ast.Tuple(items) if isinstance(script.parents[taker], ast.Return):
-                return all(self._is_part_a_sample(x, items.index(array)) for x in self._calls_around(taker))
+            case ast.Tuple() if isinstance(script.parents[taker], ast.Return):
+                place = trees.children(taker).index(array)
+                return all(self._is_part_a_sample(x, place) for x in self._calls_around(taker))
             case ast.Dict() if isinstance(script.parents[taker], ast.Return):
                 return all(self._is_entry_a_sample(x, taker, array) for x in self._calls_around(taker))
             case ast.Compare(left, [_], [right]):

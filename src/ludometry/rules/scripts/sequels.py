@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
 from ludometry.rules.scripts import sinks, trees
+from ludometry.rules.scripts.rows import narrow_name
+from ludometry.rules.scripts.trials import Loop
 from ludometry.rules.scripts.ways import Script
 
 Place: TypeAlias = ast.stmt | ast.expr
@@ -82,6 +84,15 @@ class Sequel:
                             yield node, trees.bound(each.target), [item, *each.ifs]
                     case ast.Call(ast.Name("map" | "filter"), [function, items]) if _is_list(items, name):
                         yield node, set(), [function]
+
+
+def later_use(script: Script, loop: Loop) -> Place | None:
+    """Where the script goes on with the arrays that a loop stands for, after the last line that was read."""
+    end, narrowed = loop.node.end_lineno or 0, trees.bound(loop.body)
+    lines = [x for x in trees.in_scope(script.scope(loop.node).body) if isinstance(x, ast.stmt)]
+    later = sorted((line for line in lines if line.lineno > end), key=lambda line: line.lineno)
+    uses = [at for name, at in trees.read_first(later, set()).items() if narrow_name(name) in narrowed]
+    return min((at for at in uses if isinstance(at, ast.expr)), key=lambda at: at.lineno, default=None)
 
 
 def _is_list(value: ast.AST, name: str) -> bool:

@@ -68,7 +68,8 @@ def _counted(loop: ast.While, body: list[ast.stmt], measure: ast.expr, end: ast.
 
 def _takes_turns_across(index: str, steps: list[ast.stmt], body: list[ast.stmt]) -> bool:
     """Whether a pass asks whose turn it is both before and after it is counted. The step must then stay."""
-    places = [(x.lineno, x.col_offset) for x in trees.walk(body) if cycle_length(x, index)]
+    turns = (x for x in trees.walk(body) if isinstance(x, ast.expr) and cycle_length(x, index))
+    places = [(each.lineno, each.col_offset) for each in turns]
     return any(min(places) < (each.lineno, each.col_offset) < max(places) for each in steps if places)
 
 
