@@ -177,6 +177,18 @@ def test_a_test_of_the_games_that_is_not_answered_is_pointed_out():
     assert "What line 5 makes of them is not worked out" in found.remark
 
 
+def test_a_ratio_of_two_counters_is_pointed_out():
+    text = """
+        kept = won = 0
+        for _ in range(N):
+            if (die := random.randint(1, 6)) > 2:
+                kept += 1
+                won += die == 6
+        print(won / kept)
+        """
+    assert "These are per game; for line 8, put them into won / kept." in cut(text).remark
+
+
 def test_a_search_for_the_best_game_mixes_none():
     sequel = "best = 0\nfor i in range(len(rolls)):\n    if rolls[i] > rolls[best]:\n        best = i"
     assert played(cut(ROLLS + sequel)) == run_whole(ROLLS)["rolls"]

@@ -12,7 +12,7 @@ from ludometry.rules.scripts.choosing import Choice
 from ludometry.rules.scripts.effects import Effects
 from ludometry.rules.scripts.fusing import following, fused
 from ludometry.rules.scripts.passes import Game, game_of
-from ludometry.rules.scripts.sequels import Place, Sequel, later_use
+from ludometry.rules.scripts.sequels import Place, Sequel, later_use, ratio_of_counts
 from ludometry.rules.scripts.trials import ROW, UNNAMED, Loop, counted_loop
 from ludometry.rules.scripts.ways import Script, Way, with_named
 from ludometry.rules.scripts.whiles import one_game
@@ -57,6 +57,9 @@ def trial_of(source: Source, script: Script, choice: Choice, named: Mapping[str,
     if loop.counting and loop.counting.steps and 0 in sinks.times(loop.counting.steps, loop.body):
         return _trial(source, game, way, title, f"what {title} does until it counts one more", None)
     trial = _trial(source, game, way, title, f"one pass of {title}", choice.reason)
+    if len(game.labels) > 1 and (ratio := ratio_of_counts(script, loop, game.labels)):
+        hint = f"These are per game; for line {ratio.lineno}, put them into {ast.unparse(ratio)}."
+        trial = replace(trial, remark=f"{trial.remark} {hint}")
     return _leaving_out(unanswered, trial)
 
 

@@ -95,6 +95,18 @@ def later_use(script: Script, loop: Loop) -> Place | None:
     return min((at for at in uses if isinstance(at, ast.expr)), key=lambda at: at.lineno, default=None)
 
 
+def ratio_of_counts(script: Script, loop: Loop, labels: Iterable[str]) -> ast.BinOp | None:
+    """Where the script divides one result by another, as for a chance among some of its games."""
+    end, results = loop.node.end_lineno or 0, set(labels)
+    for node in trees.in_scope(script.scope(loop.node).body):
+        match node:
+            case ast.BinOp(left, ast.Div(), right) if node.lineno > end:
+                is_plain = not any(trees.called(each) not in ("", "float") for each in trees.walk(node))
+                if is_plain and trees.mentioned(left) & results and trees.mentioned(right) & results:
+                    return node
+    return None
+
+
 def _is_list(value: ast.AST, name: str) -> bool:
     match value:
         case ast.Call(_, [inner]) if trees.called(value) in ("array", "asarray", "list", "tuple"):
