@@ -17,15 +17,26 @@ def with_past_cards_dropped(code: Code) -> Changes:
     """Unlike most rewrites, it makes all its changes at once."""
     if not code.shuffles:
         return {}
-    changes: dict[ast.AST, object] = {}
-    for loop in (each for each in code.nodes if isinstance(each, ast.For)):
-        for deck in _gone_through(code, loop.iter):
-            if _is_left_alone(code, deck.id, loop):
-                changes[deck] = expression("__left_alone(x)", deck, x=deck)
+    # What other rewrites have added changes no deck, though it may look so.
+    written = Code(code.original, code.original, code.linker)
+    safe = {_spot(deck) for loop, deck in _loops(written) if _is_left_alone(written, deck.id, loop)}
+    changes: dict[ast.AST, object] = {
+        deck: expression("__left_alone(x)", deck, x=deck) for _, deck in _loops(code) if _spot(deck) in safe
+    }
     for name in code.mentions:
         for line, lines in _forgetting_by_index(code, name):
             changes.setdefault(line, lines)
     return changes
+
+
+def _spot(deck: ast.Name) -> tuple[str, int, int]:
+    return deck.id, deck.lineno, deck.col_offset
+
+
+def _loops(code: Code) -> list[tuple[ast.For, ast.Name]]:
+    """Each with a variable that it goes through."""
+    loops = (each for each in code.nodes if isinstance(each, ast.For))
+    return [(loop, deck) for loop in loops for deck in _gone_through(code, loop.iter)]
 
 
 def _gone_through(code: Code, items: ast.expr) -> list[ast.Name]:
