@@ -346,6 +346,13 @@ def test_a_list_whose_items_get_different_rolls_keeps_its_order(as_if_large):
     assert as_if_large(rules).check(200, seed=1).agrees
 
 
+def test_a_constant_is_given_by_its_name():
+    rules = script("return random.choice(deck)", "LOW, HIGH = [1, 2], [5, 7]").replace(
+        "game()", "game(deck=LOW)"
+    )
+    assert solve(rules, Options(game="game"), deck="HIGH").value == 6
+
+
 def test_a_function_of_a_script_is_given_by_its_name():
     rules = script("return pick(dice(2))").replace("def game()", "def game(pick)")
     values = [solve(rules, Options(game="game"), pick=name).value for name in ("first", "lowest")]

@@ -62,7 +62,7 @@ class RulesFile:
         return RulesFile, (self.source, self.game, self._named)
 
     def with_functions(self, given: Mapping[str, Any]) -> tuple["RulesFile", dict[str, Any]]:
-        """Takes each word that names a function or a class for that, unless the file has it as a word too.
+        """Takes a word that names a function, class or constant for that, unless the file has it as a word.
 
         Gives the file that then results, and the other values.
         """
@@ -71,7 +71,8 @@ class RulesFile:
         self.check_names(given)
         module = self.source.parse()
         defined = {each.name for each in module.body if isinstance(each, ast.FunctionDef | ast.ClassDef)}
-        defined -= {each.value for each in walk(module) if isinstance(each, ast.Constant)}
+        defined |= {name for name, _ in bindings([x for x in module.body if isinstance(x, ast.Assign)])}
+        defined -= {*given, *(each.value for each in walk(module) if isinstance(each, ast.Constant))}
         named = {name: value for name, value in given.items() if isinstance(value, str) and value in defined}
         others = {name: value for name, value in given.items() if name not in named}
         return RulesFile(self.source, self.game, self._named | named) if named else self, others
@@ -99,6 +100,8 @@ class RulesFile:
         for name in (*rules.game.positional, *rules.game.keyword_only):
             default = rules.values.get(rules.game.default_name(name), UNSET)
             if name not in arguments and name not in rules.game.optional:
+                if self.excerpt.is_repeated:
+                    raise InputError(f"the script has no one value for {name}; add --set {name}=...")
                 advice = f"write {name}=... there or add --set {name}=..., or is another function the game?"
                 raise self.source.error(
                     f"the game's parameter {name} needs a default; {advice}", rules.game.written

@@ -152,7 +152,12 @@ def _of_function(
     statements, constants = _with_constants(source, body)
     remark = f"The game is {name}" + (f", as line {call.line} calls it" if call.line else "")
     remark += f", since {reason}." if reason else "."
-    is_a_guess = finder.effects.outside.is_script and not is_named and len(finder.script.functions) > 1
+    is_a_guess = (
+        finder.effects.outside.is_script
+        and not is_named
+        and name != "game"
+        and len(finder.script.functions) > 1
+    )
     is_plain = not (reason or call.line or is_a_guess)
     return Excerpt(
         statements,

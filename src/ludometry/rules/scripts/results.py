@@ -132,7 +132,7 @@ def _single(
         found.lines & {*loop.body} for loop in trees.in_scope(body) if isinstance(loop, ast.For)
     ):
         return None
-    guard = f"one pass adds to {found.label} more than once, so it is not one game"
+    guard = f"a pass adds to {found.label} twice, so it is not one game"
     template = f"assert x is None, {guard!r}\nx = y" if MANY in times else "x = y"
     replaced = {each.line: statements(template, each.line, x=name, y=value) for each, value in values.items()}
     result = _plain(found, name, "None", replaced)
