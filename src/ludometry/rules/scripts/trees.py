@@ -17,18 +17,24 @@ FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 LOOPS = (ast.For, ast.While)
 BLOCKS = ("body", "orelse", "finalbody")
+_LEAVES = frozenset({ast.Name, ast.Constant})
 MARK = "·"
 """With a number, it keeps a variable apart from its namesakes when it is moved to the top level."""
 
 
-def children(node: ast.AST) -> list[ast.AST]:
-    found: list[ast.AST] = []
+def _add_children(node: ast.AST, found: list[ast.AST]) -> None:
     for field in node._fields:
         value = getattr(node, field, None)
         if type(value) is list:
-            found += [part for part in value if isinstance(part, ast.AST) and not isinstance(part, ast.cmpop)]
+            for part in value:
+                if isinstance(part, ast.AST) and not isinstance(part, ast.cmpop):
+                    found.append(part)
         elif isinstance(value, ast.AST) and value._fields:
             found.append(value)
+
+
+def children(node: ast.AST) -> list[ast.AST]:
+    _add_children(node, found := list[ast.AST]())
     return found
 
 
@@ -36,8 +42,8 @@ def walk(code: Code, stop_at: tuple[type, ...] = ()) -> list[ast.AST]:
     """All the nodes of some code, but for those within nodes of the kinds to stop at."""
     found = [code] if isinstance(code, ast.AST) else list(code)
     for node in found:
-        if not isinstance(node, stop_at):
-            found += children(node)
+        if type(node) not in _LEAVES and not isinstance(node, stop_at):
+            _add_children(node, found)
     return found
 
 

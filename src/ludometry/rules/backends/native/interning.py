@@ -122,7 +122,7 @@ def add(table: Interned, text: Bytes, size: int, hashed: int) -> int:
     for place in range((size + 7) >> 3):
         Words(address(table.text) + start)[place] = Words(address(text))[place]
     table.starts[number + 1], table.count = start + size, number + 1
-    if 2 * number > table.mask:
+    if 8 * number > 5 * table.mask:
         _grow(table)
     _place(_slots(table, table.mask), table.mask, hashed << 32 | number + 1)
     return number
