@@ -72,6 +72,17 @@ def test_the_variance_has_what_the_distribution_leaves_out(arithmetic):
     assert Results(of_table(table)).variance(GOAL).value == pytest.approx(10**14 + 7)
 
 
+def test_the_variance_of_laps_that_hardly_ever_end(arithmetic):
+    laps = 10**9
+    table = {
+        "lap": (CHANCE, [("end", 1, 1), ("one way", laps // 2, 1), ("another", laps // 2 - 1, 1)]),
+        "one way": (CHANCE, [("lap", 1, 0), ("another", 1, 0)]),
+        "another": (CHANCE, [("lap", 1, 0), ("one way", 1, 0)]),
+        "end": (END, 0),
+    }
+    assert Results(of_table(table)).variance(GOAL).value == pytest.approx(laps * (laps - 1))
+
+
 @pytest.mark.parametrize("gain", [Fraction(1, 25_000), Fraction(1, 10**40), 10**30])
 def test_gains_of_any_size_stay_apart(gain, arithmetic):
     table = {"flip": (CHANCE, [("end", 1, 0), ("flip", 1, gain)]), "end": (END, 0)}

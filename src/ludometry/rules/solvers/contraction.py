@@ -3,10 +3,14 @@
 Under a fixed play each choice is a node with one move. Leading past those lets many outcomes of a roll join.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
+from fractions import Fraction
+from typing import Any
 
 from ludometry.rules.graph.arrays import Chances, Graph
 from ludometry.rules.routines import Bytes, Floats, Int32s, Words, routine
+from ludometry.rules.solvers.denominators import denominator_of
 from ludometry.rules.solvers.moves import Moves, run, zeros
 
 _LONGEST_CHAIN = 64
@@ -55,8 +59,23 @@ def _contract(work: _Contraction) -> int:
     return count
 
 
+class _Weights(Sequence[Sequence[int]]):
+    """Each row of chances in whole numbers, for a loop that is left too slowly for floats."""
+
+    def __init__(self, chances: Chances) -> None:
+        self._starts, self._floats = chances
+
+    def __len__(self) -> int:
+        return len(self._starts) - 1
+
+    def __getitem__(self, row: Any) -> Any:
+        chances = list(map(Fraction, self._floats[self._starts[row] : self._starts[row + 1]]))
+        scale = denominator_of(chances)
+        return [int(each * scale) for each in chances]
+
+
 def contracted(graph: Graph) -> tuple[Graph, dict[int, int]]:
-    """A graph with labels and the same distributions, with only `chances`; and each end's new number."""
+    """A graph with labels and the same distributions, but rounded chances; and each end's new number."""
     nodes, moves = len(graph) + 1, len(graph.targets)
     sizes = dict.fromkeys(("new_targets", "new_labels", "new_chances"), moves)
     own = _Contraction.fields.keys() - Moves.fields.keys()
@@ -64,15 +83,16 @@ def contracted(graph: Graph) -> tuple[Graph, dict[int, int]]:
     count = run(_contract, _Contraction.with_chances(graph, **made))
     ends = {end: made["numbers"][end] - 1 for end in graph.endings}
     first = made["new_first"][: count + 1]
+    chances = Chances(first, made["new_chances"])
     smaller = replace(
         graph,
         movers=made["new_movers"][:count],
         first=first,
         targets=made["new_targets"][: first[count]],
         rows=made["new_rows"][:count],
-        weights=(),
+        weights=_Weights(chances),
         label_numbers=made["new_labels"][: first[count]],
         endings={ends[end]: ending for end, ending in graph.endings.items()},
-        known_chances=Chances(first, made["new_chances"]),
+        known_chances=chances,
     )
     return smaller, ends

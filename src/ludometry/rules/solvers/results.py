@@ -230,16 +230,19 @@ class Results:
         """In floats, it adds up the variance of the mean at each move, in which nothing cancels."""
         if (exact := self._exactly(lambda exact: exact.variance(payoff))) is not None:
             return exact
-        graph, gains = self.graph, array("d", map(as_float, payoff.gains or ()))
+        ordering, gains = self._ordering, array("d", map(as_float, payoff.gains or ()))
         if largest(payoff) > _LARGEST_TO_SQUARE:
             raise TooLargeError("the results of this game are too large for floats")
+        if self._is_worth_contracting:
+            ordering, payoff = self._contracted(payoff)
+        graph = ordering.graph
         squares, numbers = zeros(Floats, len(graph.targets)), zeros(Int32s, len(graph.targets))
-        bounds = BoundedValues(self._ordering, payoff, self._megabytes).both_bounds
+        bounds = BoundedValues(ordering, payoff, self._megabytes).both_bounds
         run(
             _square_surprises,
             _Surprise.over(graph, bounds=bounds, gains=gains, squares=squares, numbers=numbers),
         )
-        by_move = self._ordering.of_alike(replace(graph, label_numbers=numbers, known_chances=graph.chances))
+        by_move = ordering.of_alike(replace(graph, label_numbers=numbers, known_chances=graph.chances))
         return BoundedValues(by_move, Payoff({}, squares), self._megabytes).middle(0)
 
     def law(self, column: Column) -> Law | None:
@@ -276,14 +279,27 @@ class Results:
         """With many moves and loops, floats go first, since they show whether fractions are worth a try."""
         (ends, gains), megabytes = payoff, self._megabytes
         assert gains
-        if not (is_large(self.graph) and self._ordering.has_loops and is_available()):
+        if not self._is_worth_contracting:
             in_fractions = self._exactly(lambda exact: exact.law(payoff))
             return in_fractions or law_with_gains(self._ordering, ends, gains, megabytes)
-        smaller, numbers = contracted(self.graph)
-        law = law_with_gains(Ordering(smaller), {numbers[x]: ends[x] for x in ends}, gains, megabytes)
+        smaller, renumbered = self._contracted(payoff)
+        law = law_with_gains(smaller, renumbered.ends, gains, megabytes)
         if law and len(law.weights) / len(ends) * len(self.graph.targets) > _MOST_MOVES_TIMES_LEVELS:
             return law
         return self._exactly(lambda exact: exact.law(payoff)) or law
+
+    @property
+    def _is_worth_contracting(self) -> bool:
+        return is_large(self.graph) and self._ordering.has_loops and is_available()
+
+    @cached_property
+    def _contraction(self) -> tuple[Ordering, dict[int, int]]:
+        smaller, numbers = contracted(self.graph)
+        return Ordering(smaller), numbers
+
+    def _contracted(self, payoff: Payoff) -> tuple[Ordering, Payoff]:
+        ordering, numbers = self._contraction
+        return ordering, payoff._replace(ends={numbers[end]: x for end, x in payoff.ends.items()})
 
     def _has_too_many_laps(self, column: Column, payoff: Payoff) -> bool:
         """Whether the mean shows that a counter has more values than a distribution can list."""
