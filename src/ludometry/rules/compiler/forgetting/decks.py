@@ -52,12 +52,9 @@ def _values_of(code: Code, name: str) -> list[ast.expr | None]:
 
 
 def _is_made_here(code: Code, value: ast.expr | None) -> bool:
-    match value:
-        case ast.Constant() | ast.Dict() | ast.Set() | ast.Call(ast.Name(), [], []) if not code.effects(
-            value
-        ):
-            return not isinstance(value, ast.Call) or code.library_call(value) == "builtins.set"
-    return is_new_list(code, value)
+    if isinstance(value, ast.Constant | ast.Dict | ast.Set):
+        return True
+    return is_new_list(code, value) or bool(value and code.library_call(value) == "builtins.set")
 
 
 def _is_left_alone(code: Code, name: str, loop: ast.For) -> bool:
@@ -106,16 +103,14 @@ def _forgetting_by_index(code: Code, name: str) -> Iterator[tuple[ast.stmt, list
         return
     index, offset = min(each for each in places if each)
     stores = [code.parents[x] for x in code.mentions.get(index, ()) if not isinstance(x.ctx, ast.Load)]
+    steps = [each for each in stores if _is_a_count(each) and type(each.op) is ast.Add]
 
     def forgetting(at: ast.stmt) -> Any:
         return statement("__forget_before(x, i + k)", at, x=name, i=index, k=constant(offset, at))
 
     if loop := _loop_that_counts(code, index, reads):
         yield loop.body[0], [forgetting(loop), loop.body[0]]
-    elif (
-        len(steps := [each for each in stores if _is_a_count(each) and type(each.op) is ast.Add])
-        == len(stores) - 1
-    ):
+    elif len(steps) == len(stores) - 1:
         yield from ((each, [each, forgetting(each)]) for each in steps)
 
 
