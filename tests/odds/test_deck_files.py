@@ -265,6 +265,21 @@ def test_a_small_workbook_that_would_fill_the_memory_is_refused(make):
         read(content)
 
 
+@pytest.mark.parametrize("margin", [0, 2])
+def test_a_cell_of_an_ods_file_that_is_merged_downwards_holds_for_its_rows(margin):
+    import pandas as pd
+
+    # pandas merges the cells of an index that repeat.
+    table = pd.DataFrame(
+        {"type": ["unit", "unit", "land"], "name": ["Elf", "Orc", "Mine"], "count": [4, 2, 6]}
+    )
+    with pd.ExcelWriter(buffer := io.BytesIO(), engine="odf") as book:
+        table.set_index(["type", "name"]).to_excel(book, startrow=margin, startcol=margin)
+    assert b'number-rows-spanned="2"' in zipfile.ZipFile(buffer).read("content.xml")
+    deck = read(buffer.getvalue(), "cards.ods").deck
+    assert [(card["type"], n) for card, n in deck.entries()] == [("unit", 4), ("unit", 2), ("land", 6)]
+
+
 def test_empty_cells_may_repeat_to_the_edge_of_the_sheet():
     assert cards(read(ods_with(ods_row("/>", rows=1_048_000, columns=16_384)))) == CARDS
     assert cards(read(changed(xlsx(A=ROWS), SHEET, 'ref="A1:C4"', 'ref="A1:XFD1048576"'))) == CARDS

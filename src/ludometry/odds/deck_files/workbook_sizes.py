@@ -7,7 +7,7 @@ kilobytes can ask for that: by packing well, by two cells far apart, or by repea
 import re
 from collections import Counter
 from collections.abc import Mapping
-from typing import NoReturn
+from typing import NamedTuple, NoReturn, TypeAlias
 from xml.parsers import expat
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
@@ -19,8 +19,23 @@ _PARTS_WITH_CELLS = (".xml", ".rels", "mimetype")
 _STRAY_CELLS = "delete stray cells far from the table, or save the sheet as CSV"
 
 
-def inspect(archive: ZipFile) -> tuple[dict[str, bytes], list[str], list[str]]:
-    """The parts that are safe to open, and the addresses of errors and of formulas with no value."""
+Merged: TypeAlias = tuple[tuple[int, int], tuple[int, int]]
+"""The first and the last of some merged cells, by row and column from 0."""
+
+
+class Inspected(NamedTuple):
+    """The `parts` that are safe to open, and the addresses of `errors` and of formulas with no value.
+
+    `merged_in_ods` goes by the name of a sheet. calamine tells which cells are merged only for xlsx.
+    """
+
+    parts: dict[str, bytes]
+    errors: list[str]
+    uncalculated: list[str]
+    merged_in_ods: Mapping[str, list[Merged]]
+
+
+def inspect(archive: ZipFile) -> Inspected:
     limits.PARTS.check(len(archive.infolist()))
     entries = [entry for entry in archive.infolist() if entry.filename.lower().endswith(_PARTS_WITH_CELLS)]
     limits.UNPACKED_BYTES.check(sum(entry.file_size for entry in entries), "save the sheet as CSV")
@@ -34,7 +49,7 @@ def inspect(archive: ZipFile) -> tuple[dict[str, bytes], list[str], list[str]]:
             gauge.measure(content)
     copied = sum(gauge.text_lengths[index] * uses for index, uses in gauge.text_uses.items())
     limits.UNPACKED_BYTES.check(copied)
-    return parts, gauge.errors, gauge.uncalculated
+    return Inspected(parts, gauge.errors, gauge.uncalculated, gauge.merged)
 
 
 def _refuse_entities(*declaration: object) -> NoReturn:
@@ -64,6 +79,8 @@ class _SizeCounter:
         self.text_uses: Counter[int] = Counter()
         self.errors: list[str] = []
         self.uncalculated: list[str] = []
+        self.merged: dict[str, list[Merged]] = {}
+        self.merged_here: list[Merged] = []
         self.height = self.width = self.row = self.column = 0
         self.rows_at_once = self.columns_at_once = 1
         self.cell: Mapping[str, str] = {}
@@ -99,6 +116,8 @@ class _SizeCounter:
             case "table-row":
                 self.rows_at_once = abs(int(attributes.get("table:number-rows-repeated", 1)))
                 self.row, self.column = self.row + self.rows_at_once, 0
+            case "table":
+                self.merged_here = self.merged.setdefault(attributes.get("table:name", ""), [])
             case "f":
                 self.has_formula = True
             case "v" | "si":
@@ -132,8 +151,14 @@ class _SizeCounter:
                 if values or "".join(self.text).strip():
                     self.reach()
                     self.count_characters(sum(map(len, self.text + values)))
+                    self.note_merging()
             case "table":
                 self.next_sheet()
+
+    def note_merging(self) -> None:
+        if (height := int(self.cell.get("table:number-rows-spanned", 1))) > 1:
+            top, columns = self.row - 1, range(self.column - self.columns_at_once, self.column)
+            self.merged_here += [((top, column), (top + height - 1, column)) for column in columns]
 
     def reach(self) -> None:
         """Stretch the sheet to the current cell. Empty cells cost nothing, however often they repeat."""

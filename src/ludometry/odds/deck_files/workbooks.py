@@ -17,7 +17,7 @@ from ludometry.core.sheets.cells import UNCALCULATED, Cell, Sheet, filled_rows, 
 from ludometry.core.sheets.limits import CELLS
 from ludometry.core.text import counted, tidy
 from ludometry.odds import limits
-from ludometry.odds.deck_files.workbook_sizes import inspect
+from ludometry.odds.deck_files.workbook_sizes import Inspected, Merged, inspect
 
 _ADDRESS = re.compile(r"(?P<column>[A-Z]{1,3})(?P<row>[1-9]\d{0,6})")
 
@@ -26,8 +26,8 @@ def read_workbook(content: bytes, file_name: str) -> list[Sheet]:
     """The sheets that have something in them, hidden ones last."""
     try:
         with ZipFile(io.BytesIO(content)) as archive:
-            parts, errors, uncalculated = inspect(archive)
-        sheets = _sheets(_packed(parts), uncalculated)
+            inspected = inspect(archive)
+        sheets = _sheets(inspected)
     except InputError as error:
         raise InputError(f"{file_name}: {error}") from None
     except BaseException as error:
@@ -37,7 +37,7 @@ def read_workbook(content: bytes, file_name: str) -> list[Sheet]:
         raise InputError(
             f"{file_name} is damaged, or is no xlsx or ods file; save it again, or as CSV"
         ) from None
-    if errors:
+    if errors := inspected.errors:
         note(f"{file_name}: {counted(len(errors), 'cell')} with an error read as empty, such as {errors[0]}")
     return sheets
 
@@ -52,8 +52,11 @@ def _packed(parts: dict[str, bytes]) -> io.BytesIO:
     return buffer
 
 
-def _sheets(file: io.BytesIO, uncalculated: Sequence[str]) -> list[Sheet]:
-    workbook = CalamineWorkbook.from_filelike(file)
+def _sheets(inspected: Inspected) -> list[Sheet]:
+    workbook, is_ods = (
+        CalamineWorkbook.from_filelike(_packed(inspected.parts)),
+        "content.xml" in inspected.parts,
+    )
     limits.SHEETS.check(len(workbook.sheets_metadata))
     sheets, size = [], 0
     for about in sorted(
@@ -62,8 +65,9 @@ def _sheets(file: io.BytesIO, uncalculated: Sequence[str]) -> list[Sheet]:
         if about.typ == SheetTypeEnum.WorkSheet:
             sheet = workbook.get_sheet_by_name(about.name)
             grid = sheet.to_python(skip_empty_area=False)
-            _fill_merged(grid, sheet.merged_cell_ranges or [])
-            _mark_uncalculated(grid, uncalculated)
+            merged = inspected.merged_in_ods.get(about.name) if is_ods else sheet.merged_cell_ranges
+            _fill_merged(grid, merged or [])
+            _mark_uncalculated(grid, inspected.uncalculated)
             # Each part was measured once, but several sheets may name the same one.
             limits.UNPACKED_BYTES.check(size := size + sum(len(str(x)) + 1 for cells in grid for x in cells))
             if rows := filled_rows(enumerate((list(map(_cell, cells)) for cells in grid), start=1)):
@@ -71,7 +75,7 @@ def _sheets(file: io.BytesIO, uncalculated: Sequence[str]) -> list[Sheet]:
     return sheets
 
 
-def _fill_merged(grid: list[list[Any]], ranges: Sequence[tuple[tuple[int, int], tuple[int, int]]]) -> None:
+def _fill_merged(grid: list[list[Any]], ranges: Sequence[Merged]) -> None:
     """A cell that is merged downwards holds for each of its rows. One merged across is a title."""
     CELLS.check(sum(max(0, min(bottom, len(grid)) - top) for (top, _), (bottom, _) in ranges))
     for (top, left), (bottom, _) in ranges:

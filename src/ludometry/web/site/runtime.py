@@ -15,7 +15,13 @@ from ludometry.core.progress import task
 PYODIDE_VERSION = "314.0.8"
 
 _FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json")
-_REQUIREMENTS = ("chardet>=7.7", "lazy-loader>=0.4", "numpy>=2.1", "pydantic>=2.10", "python-calamine>=0.4")
+_REQUIREMENTS = (
+    "chardet>=7.7",
+    "lazy-loader>=0.4",
+    "numpy>=2.1",
+    "pydantic>=2.10",
+    "python-calamine>=0.4,<0.13",
+)
 
 
 @dataclass(frozen=True)
