@@ -226,3 +226,17 @@ def test_the_many_draws_of_one_game_stay_together():
     )
     assert found.title == "share_of_heads"
     assert "_numpy" not in "".join(map(ast.unparse, found.statements))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "d = np.random.randint(1, 4, (N, 3))\nd[d.max(axis=1, keepdims=True) > 2] = 0\np = d.sum(1).mean()",
+        "def game():\n    d = np.random.randint(1, 4, 3)\n    return d[np.array([True])].sum()\ngame()",
+    ],
+)
+def test_a_mask_of_another_length_is_an_error_as_in_numpy(text):
+    with pytest.raises(IndexError):
+        exec(script(text), {})
+    with pytest.raises(InputError, match="a mask must be as long as its array"):
+        solve(script(text))

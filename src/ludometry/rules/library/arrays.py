@@ -84,7 +84,9 @@ class ndarray(list[Any]):
 
     def _places(self, key: Any) -> Any:
         if len(key) and is_a(key[0], "bool"):
-            return [place for place, is_taken in enumerate(spread(key, len(self))) if is_taken]
+            if len(key) != len(self):
+                fail(IndexError, "a mask must be as long as its array")
+            return [place for place, is_taken in enumerate(key) if is_taken]
         return key
 
     def __getitem__(self, key: Any) -> Any:
